@@ -1,0 +1,75 @@
+//! What a `Peer` gives its caller to draw.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::controls::Controls;
+use crate::motion::Motion;
+use crate::net::{PlayerId, Profile};
+use crate::replication::{Method, Mode};
+use crate::sim::{Kind, Map};
+
+/// One frame of one player's screen.
+#[derive(Clone)]
+pub(crate) struct View {
+    /// The instant that the master's pose stands for, in seconds on this device's clock.
+    pub time: f64,
+    pub map: Arc<Map>,
+    pub method: Method,
+    /// The player's own vehicle first, then the replicas by player number.
+    pub vehicles: Vec<VehicleView>,
+    /// Impacts since the last frame, for sparks, sound and shake.
+    pub impacts: Vec<ImpactView>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct VehicleView {
+    pub player: PlayerId,
+    pub profile: Arc<Profile>,
+    pub kind: Kind,
+    pub motion: Motion,
+    pub controls: Controls,
+    pub mode: Mode,
+    /// Changes when the vehicle jumps to a new place, so that cameras and trails can start afresh.
+    pub resets: u8,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ImpactView {
+    pub player: PlayerId,
+    /// `None` is the scenery.
+    pub other: Option<PlayerId>,
+    /// When the contact began, on the same clock as [`View::time`].
+    pub time: f64,
+    pub point: Vec3,
+    /// How much the hit changed `player`'s velocity, in metres a second.
+    pub strength: f32,
+}
+
+/// The netcode overlay's figures for one replica.
+#[derive(Clone, Debug)]
+pub(crate) struct ReplicaReport {
+    pub player: PlayerId,
+    pub mode: Mode,
+    /// 1 when local physics owns the replica, and 0 when the network does.
+    pub blend_weight: f32,
+    /// How far in the past the replica is shown.
+    pub delay_s: f32,
+    /// Where the buffered snapshots put the vehicle, oldest first.
+    pub snapshots: Vec<Vec3>,
+    pub round_trip_s: Option<f32>,
+    /// The share of this player's recent packets that never came.
+    pub loss: f32,
+    pub sent: Rate,
+    pub received: Rate,
+    /// Where the master really is. Only known when it runs on this device.
+    pub truth: Option<Motion>,
+}
+
+/// Recent traffic in one direction: UDP payload, with laminar's header.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Rate {
+    pub packets_per_s: f32,
+    pub bytes_per_s: f32,
+}

@@ -1,0 +1,56 @@
+//! The state of a rigid body, as physics, replication and drawing all see it.
+
+use glam::{Quat, Vec3};
+
+/// Pose and velocity of a vehicle's centre of mass, in world space.
+///
+/// Y is up. In a vehicle's own frame +Z is forward and +X is to its left.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Motion {
+    pub position: Vec3,
+    pub rotation: Quat,
+    pub velocity: Vec3,
+    /// Angular velocity, in radians a second.
+    pub spin: Vec3,
+}
+
+impl Motion {
+    /// Upright and still, facing along the level part of `towards`.
+    pub(crate) fn at_rest(position: Vec3, towards: Vec3) -> Self {
+        let rotation = Quat::from_rotation_y(towards.x.atan2(towards.z));
+        Self { position, rotation, ..Self::default() }
+    }
+
+    pub(crate) fn forward(&self) -> Vec3 {
+        self.rotation * Vec3::Z
+    }
+
+    pub(crate) fn up(&self) -> Vec3 {
+        self.rotation * Vec3::Y
+    }
+
+    /// `self` when `share` is 0, and `other` when it is 1.
+    pub(crate) fn lerp(&self, other: &Self, share: f32) -> Self {
+        Self {
+            position: self.position.lerp(other.position, share),
+            rotation: self.rotation.lerp(other.rotation, share),
+            velocity: self.velocity.lerp(other.velocity, share),
+            spin: self.spin.lerp(other.spin, share),
+        }
+    }
+
+    /// Where the body is after `seconds` with no force on it.
+    pub(crate) fn coasted(&self, seconds: f32) -> Self {
+        Self {
+            position: self.position + self.velocity * seconds,
+            rotation: (Quat::from_scaled_axis(self.spin * seconds) * self.rotation).normalize(),
+            ..*self
+        }
+    }
+}
+
+/// The shortest turn from one orientation to another, as axis times angle in world space.
+pub(crate) fn turn_between(from: Quat, to: Quat) -> Vec3 {
+    let turn = to * from.conjugate();
+    if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis()
+}
