@@ -1,0 +1,101 @@
+//! Linux, macOS and Windows, where the mouse stands in for a finger.
+
+mod emulation;
+mod input;
+#[cfg(target_os = "linux")]
+mod linux;
+mod sysfs;
+
+use std::env;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use glam::Vec3;
+use macroquad::miniquad::conf::Conf;
+
+use super::{Device, LanNeeds, Readings};
+
+pub(super) use emulation::screen;
+pub(super) use input::{begin_frame, begin_text_entry};
+#[cfg(target_os = "linux")]
+pub(super) use linux::has_sound_device;
+
+pub(super) fn prepare_window(conf: &mut Conf) -> Result<(), String> {
+    emulation::check()?;
+    #[cfg(target_os = "linux")]
+    linux::check_display()?;
+    // The game lays itself out in pixels, which this keeps equal to macroquad's units.
+    conf.high_dpi = false;
+    conf.platform.linux_wm_class = "shunt";
+    Ok(())
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn has_sound_device() -> bool {
+    true
+}
+
+pub(super) fn write_log(level: log::Level, message: &str) {
+    // A closed standard error must not end the game.
+    let _ = writeln!(io::stderr(), "{}: {message}", level.as_str().to_lowercase());
+}
+
+pub(super) fn device() -> Device {
+    let model = std::fs::read_to_string("/sys/class/dmi/id/product_name").unwrap_or_default();
+    let model = if model.trim().is_empty() { "Computer" } else { model.trim() };
+    Device { model: model.into(), system: format!("{} {}", env::consts::OS, env::consts::ARCH) }
+}
+
+pub(super) fn data_dir() -> PathBuf {
+    // The XDG specification says to ignore a relative or empty path.
+    let folder_in = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    let home = || env::home_dir().unwrap_or_else(env::temp_dir);
+    let base = folder_in("XDG_DATA_HOME").unwrap_or_else(|| match env::consts::OS {
+        "windows" => folder_in("APPDATA").unwrap_or_else(home),
+        "macos" => home().join("Library/Application Support"),
+        _ => home().join(".local/share"),
+    });
+    base.join("shunt")
+}
+
+pub(super) fn recordings_dir() -> PathBuf {
+    data_dir().join("recordings")
+}
+
+pub(super) fn share_file(path: &Path) -> io::Result<()> {
+    let opener = match env::consts::OS {
+        "windows" => "explorer",
+        "macos" => "open",
+        _ => "xdg-open",
+    };
+    let mut child = Command::new(opener)
+        .arg(path.parent().unwrap_or(path))
+        .stdin(Stdio::null())
+        .spawn()
+        .map_err(|error| io::Error::new(error.kind(), format!("cannot run {opener}: {error}")))?;
+    std::thread::spawn(move || child.wait());
+    Ok(())
+}
+
+pub(super) fn readings() -> Readings {
+    sysfs::readings(Path::new("/"))
+}
+
+// A computer has no home screen, motion sensor, vibration motor or Wi-Fi locks.
+
+pub(super) fn end_game() {}
+
+pub(super) fn leave() {}
+
+pub(super) fn keep_awake(_on: bool) {}
+
+pub(super) fn vibrate(_strength: f32) {}
+
+pub(super) fn listen_to_tilt(_on: bool) {}
+
+pub(super) fn upward() -> Option<Vec3> {
+    None
+}
+
+pub(super) fn hold_lan(_needs: LanNeeds) {}

@@ -1,0 +1,43 @@
+//! Android, iOS and the desktop behind one small interface.
+//!
+//! The files beside this one hold what the platforms share. Each platform's folder supplies the same
+//! set of functions under the name `system`.
+
+mod crash;
+mod device;
+mod events;
+mod lan;
+mod logging;
+mod readings;
+mod screen;
+mod storage;
+mod window;
+
+#[cfg(not(any(target_os = "android", target_os = "ios")))]
+#[path = "desktop/mod.rs"]
+mod system;
+
+pub(crate) use crash::take_panic_report;
+pub(crate) use device::{Device, Haptic, device, haptic, has_sound_device, listen_to_tilt, tilt};
+pub(crate) use events::{Event, Touch, TouchPhase};
+pub(crate) use lan::{
+    Interface, InterfaceKind, LanNeeds, hold_lan, network_interfaces, release_lan,
+};
+pub(crate) use readings::{Readings, Thermal, readings};
+pub(crate) use screen::{Insets, Screen, keep_awake, screen};
+pub(crate) use storage::{data_dir, recordings_dir, share_file, write_atomically};
+pub(crate) use window::{WindowError, begin_text_entry, leave, open_window, poll_events};
+
+/// Whether this build runs on a phone, where the system draws text entry and there is no keyboard.
+pub(crate) const IS_PHONE: bool = cfg!(any(target_os = "android", target_os = "ios"));
+
+/// Sends `log` output to the system's log, and saves any panic for [`take_panic_report`].
+///
+/// Calling it again does nothing.
+pub(crate) fn init() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| {
+        logging::install();
+        crash::install_hook();
+    });
+}
