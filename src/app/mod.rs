@@ -1,0 +1,5 @@
+//! Everything that the player sees, hears and touches.
+
+mod colour;
+mod fingers;
+mod ui;

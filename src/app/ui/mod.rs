@@ -1,0 +1,180 @@
+//! An immediate-mode UI kit for thumbs. It needs no window, so screens are tested headless.
+//!
+//! Positions are in UI units: a millimetre on a phone, and more on larger screens. [`Ui::safe`] is
+//! at least 86 by 51 of them. A screen cuts [`Rect`]s off it and passes them to widgets.
+
+pub(crate) mod atlas;
+mod audit;
+pub(crate) mod canvas;
+mod display;
+mod font;
+mod icon;
+mod rect;
+mod text;
+pub(crate) mod theme;
+mod widgets;
+
+use glam::Vec2;
+
+use self::audit::{Audit, Part};
+use self::canvas::Canvas;
+pub(crate) use self::display::Display;
+pub(crate) use self::icon::Icon;
+pub(crate) use self::rect::Rect;
+pub(crate) use self::theme::{GAP, THUMB, Text};
+pub(crate) use self::widgets::Tone;
+use super::fingers::Fingers;
+
+/// How far a finger may stray from a button and still press it, in UI units.
+const STRAY: f32 = 3.0;
+
+pub(crate) struct Ui {
+    pub canvas: Canvas,
+    pub display: Display,
+    pub fingers: Fingers,
+    /// Keys typed since the last frame.
+    pub typed: Vec<Typed>,
+    /// Something was pressed in this frame.
+    pub clicked: bool,
+    audit: Option<Audit>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Typed {
+    Character(char),
+    Backspace,
+    Enter,
+    /// Escape, or Android's back gesture.
+    Back,
+}
+
+/// What fingers are doing to one widget.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Press {
+    /// Where the finger that came down on it is now.
+    pub finger: Option<Vec2>,
+    /// That finger is still over it.
+    pub held: bool,
+    pub clicked: bool,
+}
+
+impl Ui {
+    pub(crate) fn new(display: Display) -> Self {
+        let mut canvas = Canvas::new();
+        canvas.begin(display.unit_px());
+        let (fingers, typed) = Default::default();
+        Self { canvas, display, fingers, typed, clicked: false, audit: None }
+    }
+
+    /// Forgets the last frame's picture, and the input that it used.
+    pub(crate) fn begin(&mut self, display: Display) {
+        self.display = display;
+        self.canvas.begin(display.unit_px());
+        self.fingers.end_frame();
+        self.typed.clear();
+        self.clicked = false;
+    }
+
+    pub(crate) fn safe(&self) -> Rect {
+        self.display.safe()
+    }
+
+    pub(crate) fn was_typed(&self, key: Typed) -> bool {
+        self.typed.contains(&key)
+    }
+
+    /// Makes `rect` pressable, for a widget that draws itself. `name` identifies it in faults.
+    pub(crate) fn press(&mut self, rect: Rect, name: &str) -> Press {
+        self.note(Part::Target, rect, name);
+        let mut press = Press::default();
+        for finger in self.fingers.iter().filter(|f| !f.inherited && rect.contains(f.start)) {
+            let over = rect.distance(finger.at) <= STRAY;
+            press.finger = Some(finger.at);
+            press.held |= over;
+            press.clicked |= over && finger.lifted;
+        }
+        self.clicked |= press.clicked;
+        press
+    }
+
+    /// Has the layout check treat `rect` as a control, when its fingers are read elsewhere.
+    pub(crate) fn reserve(&mut self, rect: Rect, name: &str) {
+        self.note(Part::Target, rect, name);
+    }
+
+    /// Draws, and lists whatever was clipped, overlapping or too small to press.
+    pub(crate) fn layout_faults(&mut self, draw: impl FnOnce(&mut Self)) -> Vec<String> {
+        self.audit = Some(Audit::default());
+        draw(self);
+        self.audit.take().map(|audit| audit.faults(&self.display)).unwrap_or_default()
+    }
+
+    /// Draws something that moves with the scene, and so may pass behind anything.
+    pub(crate) fn floating(&mut self, draw: impl FnOnce(&mut Self)) {
+        let audit = self.audit.take();
+        draw(self);
+        self.audit = audit;
+    }
+
+    fn note(&mut self, part: Part, rect: Rect, name: &str) {
+        if let Some(audit) = &mut self.audit {
+            audit.note(part, rect, name);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BUTTON: Rect = Rect::new(20.0, 10.0, 30.0, THUMB);
+
+    fn clicks(gesture: impl FnOnce(&mut Fingers)) -> bool {
+        let mut ui = Ui::new(Display::SAMPLES[0]);
+        gesture(&mut ui.fingers);
+        ui.button(BUTTON, "Go", Tone::Plain)
+    }
+
+    #[test]
+    fn a_tap_within_one_frame_clicks() {
+        assert!(clicks(|fingers| {
+            fingers.press(1, BUTTON.centre());
+            fingers.lift(1, BUTTON.centre());
+        }));
+    }
+
+    #[test]
+    fn sliding_off_being_cancelled_or_coming_from_another_screen_does_not_click() {
+        let endings: [fn(&mut Fingers); 3] =
+            [|f| f.lift(1, Vec2::ZERO), |f| f.cancel(1), Fingers::change_screen];
+        for ending in endings {
+            assert!(!clicks(|fingers| {
+                fingers.press(1, BUTTON.centre());
+                ending(fingers);
+                fingers.lift(1, BUTTON.centre());
+            }));
+        }
+    }
+
+    #[test]
+    fn the_layout_check_finds_each_kind_of_fault() {
+        let faults = Ui::new(Display::SAMPLES[1]).layout_faults(|ui| {
+            ui.button(Rect::new(1.0, 30.0, 20.0, THUMB), "Notch", Tone::Plain);
+            ui.button(Rect::new(60.0, 30.0, 20.0, 8.0), "Thin", Tone::Plain);
+            ui.button(BUTTON, "Under", Tone::Plain);
+            ui.button(Rect { x: 49.0, ..BUTTON }, "Over", Tone::Plain);
+            ui.label(Rect::new(20.0, 45.0, 8.0, 5.0), "Far too long", Text::BODY);
+        });
+        let expected = [
+            "\"Notch\" leaves the safe area",
+            "\"Thin\" is only 8.0 mm across",
+            "\"Over\" overlaps \"Under\"",
+            "\"Far too long\" does not fit",
+        ];
+        assert_eq!(
+            faults.iter().filter(|f| expected.contains(&f.as_str())).count(),
+            4,
+            "{faults:?}"
+        );
+    }
+}
