@@ -1,0 +1,100 @@
+//! Turns an aim into controls that move no faster than a person's thumbs.
+
+use std::f32::consts::FRAC_PI_2;
+
+use super::Aim;
+use crate::controls::Controls;
+use crate::motion::Motion;
+use crate::sim::curve::{ease, level};
+use crate::sim::{Medium, STEP_S, Spec};
+
+struct Reflexes {
+    /// The time constant with which a control follows the wish.
+    lag_s: f32,
+    /// The fastest that a control moves, in full travels a second.
+    steer_rate: f32,
+    pedal_rate: f32,
+    /// Pedal travel for each m/s of error in speed.
+    pedal_gain: f32,
+    /// The pedal at the right speed.
+    cruise_pedal: f32,
+    /// The share of the error in yaw rate that is added to the steering.
+    yaw_feedback: f32,
+    /// Lift for each m/s of climb that is wanted.
+    lift_gain: f32,
+}
+
+const REFLEXES: Reflexes = Reflexes {
+    lag_s: 0.07,
+    steer_rate: 4.0,
+    pedal_rate: 5.0,
+    pedal_gain: 0.3,
+    cruise_pedal: 0.3,
+    yaw_feedback: 0.4,
+    lift_gain: 0.13,
+};
+
+#[derive(Default)]
+pub(super) struct Hands {
+    steer: f32,
+    /// Throttle when positive, and brake when negative.
+    pedal: f32,
+    lift: f32,
+}
+
+/// How far ahead a driver looks, in metres. What slides or banks into a turn needs more warning.
+pub(super) fn look_ahead(spec: &Spec, speed: f32) -> f32 {
+    6.0 + speed * if spec.medium == Medium::Land { 0.42 } else { 0.7 }
+}
+
+impl Hands {
+    pub(super) fn follow(&mut self, spec: &Spec, me: &Motion, aim: Aim) -> Controls {
+        let nose = level(me.forward()).normalize_or_zero();
+        let speed = me.velocity.dot(nose);
+        let to_point = level(aim.point - me.position);
+        // At speed, where it is going matters more than where it is pointing.
+        let heading =
+            nose.lerp(level(me.velocity).normalize_or_zero(), 0.7 * ease(3.0, 10.0, speed));
+        let bearing = heading.cross(to_point).y.atan2(heading.dot(to_point));
+
+        // Pure pursuit: the yaw rate of the arc through the point.
+        let pace = speed.abs().max(6.0);
+        let reach = to_point.length().clamp(4.0, look_ahead(spec, pace));
+        let rate = 2.0 * pace * bearing.clamp(-FRAC_PI_2, FRAC_PI_2).sin() / reach;
+        let left = (rate + REFLEXES.yaw_feedback * (rate - me.spin.y)) / spec.turn_rate(pace);
+        let steers_in_reverse =
+            spec.medium != Medium::Air && (speed < -1.0 || (aim.speed < 0.0 && speed < 1.0));
+        approach(
+            &mut self.steer,
+            if steers_in_reverse { left } else { -left },
+            REFLEXES.steer_rate,
+        );
+
+        // It slows for a point that is well off to one side, or it would circle it.
+        let turning_speed = (spec.cornering * 10.0).sqrt();
+        let wanted =
+            aim.speed.min(aim.speed + (turning_speed - aim.speed) * ease(0.5, 1.3, bearing.abs()));
+        let cruise = REFLEXES.cruise_pedal * ease(0.0, 10.0, wanted);
+        approach(
+            &mut self.pedal,
+            cruise + REFLEXES.pedal_gain * (wanted - speed),
+            REFLEXES.pedal_rate,
+        );
+
+        if spec.medium == Medium::Air {
+            let climb = (aim.point.y - me.position.y) * pace / reach;
+            approach(&mut self.lift, REFLEXES.lift_gain * climb, REFLEXES.pedal_rate);
+        }
+        Controls {
+            throttle: self.pedal.max(0.0),
+            brake: (-self.pedal).max(0.0),
+            steer: self.steer,
+            lift: self.lift,
+            handbrake: false,
+        }
+    }
+}
+
+fn approach(control: &mut f32, wish: f32, rate: f32) {
+    *control += ((wish.clamp(-1.0, 1.0) - *control) / REFLEXES.lag_s).clamp(-rate, rate) * STEP_S;
+}

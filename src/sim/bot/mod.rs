@@ -1,0 +1,150 @@
+//! Bots. A task picks a point and a speed, and a driver with human hands gets there.
+
+mod derby;
+mod hands;
+mod race;
+
+use glam::Vec3;
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Map, STEP_S};
+use crate::controls::Controls;
+use crate::motion::Motion;
+use derby::Brawler;
+use hands::Hands;
+use race::Racer;
+
+/// When a bot counts as stuck, and what it does then.
+struct Patience {
+    /// Below this, in m/s, it is not moving.
+    crawl_speed: f32,
+    /// Above this, in m/s, it has got free.
+    free_speed: f32,
+    stalled_s: f32,
+    reverse_s: f32,
+    /// How often it reverses before it gives up and resets.
+    tries: u32,
+    overturned_s: f32,
+}
+
+const PATIENCE: Patience = Patience {
+    crawl_speed: 1.5,
+    free_speed: 9.0,
+    stalled_s: 1.2,
+    reverse_s: 1.4,
+    tries: 2,
+    overturned_s: 1.5,
+};
+
+/// A move of more than this in one step, in metres, was not driven, so the bot plans afresh.
+const TELEPORT: f32 = 3.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Task {
+    /// Lap the kind's course.
+    Race,
+    /// Ram others in the arena, part, and ram again.
+    Derby,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Decision {
+    pub controls: Controls,
+    /// The bot wants to be put at [`Map::recovery`].
+    pub reset: bool,
+}
+
+pub(crate) struct Bot {
+    kind: Kind,
+    plan: Plan,
+    hands: Hands,
+    trouble: Trouble,
+    last_position: Option<Vec3>,
+}
+
+enum Plan {
+    Race(Racer),
+    Derby(Brawler),
+}
+
+/// Where a task wants to go.
+#[derive(Clone, Copy)]
+struct Aim {
+    point: Vec3,
+    /// In m/s. If negative, the bot backs up while it turns its nose to the point.
+    speed: f32,
+}
+
+#[derive(Default)]
+struct Trouble {
+    stalled_s: f32,
+    overturned_s: f32,
+    reverse_left_s: f32,
+    tries: u32,
+}
+
+impl Bot {
+    /// The seed decides its pace, its line and its choice of victims.
+    pub(crate) fn new(task: Task, kind: Kind, seed: u64) -> Self {
+        let random = Pcg32::seed_from_u64(seed);
+        let plan = match task {
+            Task::Race => Plan::Race(Racer::new(kind, random)),
+            Task::Derby => Plan::Derby(Brawler::new(kind, random)),
+        };
+        Self {
+            kind,
+            plan,
+            hands: Hands::default(),
+            trouble: Trouble::default(),
+            last_position: None,
+        }
+    }
+
+    /// Call it once for each physics step in which the controls will act, so not in a countdown.
+    /// `others` should keep its order from call to call.
+    pub(crate) fn drive(&mut self, me: &Motion, others: &[Motion], map: &Map) -> Decision {
+        let placed = self
+            .last_position
+            .replace(me.position)
+            .is_none_or(|last| last.distance(me.position) > TELEPORT);
+        let (mut aim, hopeless) = match &mut self.plan {
+            Plan::Race(racer) => (racer.aim(me, others, map, placed), racer.is_getting_nowhere()),
+            Plan::Derby(brawler) => (brawler.aim(me, others, map, placed), false),
+        };
+        if self.trouble.watch(me, &mut aim) || hopeless || map.is_lost(self.kind, me) {
+            (self.trouble, self.hands, self.last_position) = Default::default();
+            return Decision { controls: Controls::default(), reset: true };
+        }
+        Decision { controls: self.hands.follow(self.kind.spec(), me, aim), reset: false }
+    }
+}
+
+impl Trouble {
+    /// Turns the aim into reversing when the bot is stuck. True when only a reset will help.
+    fn watch(&mut self, me: &Motion, aim: &mut Aim) -> bool {
+        let speed = me.velocity.length();
+        let count = |timer: f32, running: bool| if running { timer + STEP_S } else { 0.0 };
+        self.overturned_s =
+            count(self.overturned_s, me.up().y < 0.4 && speed < PATIENCE.free_speed);
+        self.reverse_left_s -= STEP_S;
+        let trying = self.reverse_left_s <= 0.0 && aim.speed.abs() > PATIENCE.crawl_speed;
+        self.stalled_s = count(self.stalled_s, trying && speed < PATIENCE.crawl_speed);
+        if me.velocity.dot(me.forward()) > PATIENCE.free_speed {
+            self.tries = 0;
+        }
+        if self.stalled_s > PATIENCE.stalled_s {
+            self.tries += 1;
+            self.reverse_left_s = PATIENCE.reverse_s;
+        }
+        if self.reverse_left_s > 0.0 {
+            aim.speed = -PATIENCE.free_speed;
+        }
+        self.tries > PATIENCE.tries || self.overturned_s > PATIENCE.overturned_s
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,170 @@
+//! The kinds of vehicle, and what the rest of the game knows about each.
+
+use std::fmt;
+use std::str::FromStr;
+use std::sync::LazyLock;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::vehicles::{Bike, Boat, Car, Rotorcraft, Vehicle, Wrench};
+use super::{Map, Rig};
+use crate::controls::Controls;
+use crate::motion::Motion;
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Kind {
+    #[default]
+    Car,
+    Bike,
+    Boat,
+    Helicopter,
+    Drone,
+}
+
+/// In the order of [`Kind::ALL`].
+static VEHICLES: LazyLock<[Vehicle; Kind::ALL.len()]> = LazyLock::new(|| {
+    Kind::ALL.map(|kind| match kind {
+        Kind::Car => Vehicle::parse::<Car>(include_str!("../../assets/vehicles/car.toml")),
+        Kind::Bike => Vehicle::parse::<Bike>(include_str!("../../assets/vehicles/bike.toml")),
+        Kind::Boat => Vehicle::parse::<Boat>(include_str!("../../assets/vehicles/boat.toml")),
+        Kind::Helicopter => {
+            Vehicle::parse::<Rotorcraft>(include_str!("../../assets/vehicles/helicopter.toml"))
+        }
+        Kind::Drone => {
+            Vehicle::parse::<Rotorcraft>(include_str!("../../assets/vehicles/drone.toml"))
+        }
+    })
+});
+
+impl Kind {
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Car, Self::Bike, Self::Boat, Self::Helicopter, Self::Drone];
+
+    pub(crate) fn spec(self) -> &'static Spec {
+        &self.vehicle().spec
+    }
+
+    /// The state of the moving parts, for any pose.
+    pub(crate) fn rig(self, motion: &Motion, controls: Controls, map: &Map) -> Rig {
+        self.vehicle().act(motion, controls, map).1
+    }
+
+    /// Everything that acts on the vehicle but gravity and collisions. It depends on nothing else.
+    pub(super) fn wrench(self, motion: &Motion, controls: Controls, map: &Map) -> Wrench {
+        self.vehicle().act(motion, controls, map).0
+    }
+
+    fn vehicle(self) -> &'static Vehicle {
+        &VEHICLES[self as usize]
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&self.spec().name)
+    }
+}
+
+impl FromStr for Kind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::ALL
+            .into_iter()
+            .find(|kind| kind.spec().name.eq_ignore_ascii_case(text.trim()))
+            .ok_or_else(|| {
+                let names = Self::ALL.map(|kind| kind.to_string()).join(", ");
+                format!("there is no vehicle {text:?}: choose one of {names}")
+            })
+    }
+}
+
+/// What a vehicle travels on. It decides the course, the starts and what counts as lost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Medium {
+    Land,
+    Water,
+    Air,
+}
+
+/// The `[spec]` table of a vehicle's file. Lengths are in metres, and speeds in m/s.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Spec {
+    pub name: String,
+    pub medium: Medium,
+    /// In kilograms.
+    pub mass: f32,
+    /// Radii of gyration in pitch, yaw and roll.
+    pub gyration: Vec3,
+    /// Half extents of the box that meets other vehicles, centred on the centre of mass.
+    pub hull: Vec3,
+    /// Of the sphere about the centre of mass that holds the hull.
+    #[serde(skip)]
+    pub radius: f32,
+    /// The rounded box that meets the map.
+    pub shell: Shell,
+    /// Of the centre of mass over the ground or water, when parked, afloat or hovering.
+    pub rest_height: f32,
+    pub top_speed: f32,
+    /// The most that it gains in any direction under its own power, in m/s².
+    pub max_acceleration: f32,
+    /// Sideways acceleration at full lock, in m/s².
+    pub cornering: f32,
+    /// Deceleration at full brake, in m/s².
+    pub braking: f32,
+    /// Of its tightest circle, or 0 if it turns on the spot.
+    pub turn_radius: f32,
+    /// In radians a second.
+    pub max_turn_rate: f32,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Shell {
+    /// Half extents, rounding included.
+    pub half: Vec3,
+    pub rounding: f32,
+    /// Of its centre over the centre of mass.
+    pub raised: f32,
+}
+
+impl Spec {
+    /// Principal moments of inertia, in kg·m².
+    pub(crate) fn inertia(&self) -> Vec3 {
+        self.gyration * self.gyration * self.mass
+    }
+
+    /// The yaw rate that full lock asks for at a speed, in radians a second.
+    pub(super) fn turn_rate(&self, speed: f32) -> f32 {
+        let speed = speed.abs().max(0.1);
+        (speed / self.turn_radius).min(self.cornering / speed).min(self.max_turn_rate)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kind_has_one_name_in_flags_files_and_text() {
+        for kind in Kind::ALL {
+            assert_eq!(kind.to_string().to_uppercase().parse(), Ok(kind));
+            assert_eq!(serde_json::to_string(&kind).unwrap(), format!("\"{kind}\""));
+        }
+    }
+
+    #[test]
+    fn an_unknown_kind_is_answered_with_the_choices() {
+        let message = "tank".parse::<Kind>().unwrap_err();
+        assert!(
+            message.contains("\"tank\"") && message.contains("car, bike, boat, helicopter, drone"),
+            "{message}"
+        );
+    }
+}

@@ -1,0 +1,168 @@
+//! A race course: a closed line, and gates to pass in order.
+
+use glam::Vec3;
+
+use super::plan::CoursePlan;
+use crate::sim::curve::{left_of, level};
+
+/// Roughly how far apart the points of a line are, in metres.
+const POINT_SPACING: f32 = 3.0;
+
+pub(crate) struct Course {
+    /// The centre line in even steps, from the start line. The last point joins the first.
+    pub line: Vec<Vec3>,
+    /// Of one lap, in metres.
+    pub length: f32,
+    pub half_width: f32,
+    /// In order. Gate 0 is the start and the finish, and the grid is behind it.
+    pub gates: Vec<Gate>,
+    /// How far outside a gate still counts, in metres.
+    gate_margin: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gate {
+    /// On the centre line.
+    pub centre: Vec3,
+    /// The way through, as a unit vector.
+    pub forward: Vec3,
+    /// Half its width, or the radius of its ring in the air.
+    pub radius: f32,
+    /// Metres from the start line.
+    pub along: f32,
+}
+
+impl Course {
+    pub(super) fn new(plan: &CoursePlan) -> Self {
+        let (line, length) = even_loop(&plan.through);
+        let mut course = Self {
+            line,
+            length,
+            half_width: plan.half_width,
+            gates: Vec::new(),
+            gate_margin: plan.gate_margin,
+        };
+        course.gates = (0..plan.gates)
+            .map(|index| length * index as f32 / plan.gates as f32)
+            .map(|along| Gate {
+                centre: course.point(along),
+                forward: course.direction(along),
+                radius: plan.half_width,
+                along,
+            })
+            .collect();
+        course
+    }
+
+    /// Whether a straight move went forwards through a gate.
+    pub(crate) fn crossed(&self, gate: usize, from: Vec3, to: Vec3) -> bool {
+        let Some(gate) = self.gates.get(gate) else { return false };
+        let [before, after] = [from, to].map(|point| (point - gate.centre).dot(gate.forward));
+        before < 0.0
+            && after >= 0.0
+            && from.lerp(to, before / (before - after)).distance(gate.centre)
+                <= gate.radius + self.gate_margin
+    }
+
+    /// Metres from the start line to the nearest point of the centre line, from 0 up to `length`.
+    pub(crate) fn progress(&self, position: Vec3) -> f32 {
+        // A coarse pass finds the stretch, as no two stretches come within a few strides of each other.
+        const STRIDE: usize = 5;
+        let coarse = self.nearest(position, (0..self.line.len()).step_by(STRIDE));
+        self.refine(position, coarse, STRIDE)
+    }
+
+    /// As [`Self::progress`], for something that was at `along` a moment ago.
+    pub(in crate::sim) fn progress_from(&self, along: f32, position: Vec3) -> f32 {
+        self.refine(position, (along / self.spacing()).round() as usize, 1)
+    }
+
+    /// On the centre line. Like the other distances along it, `along` may be negative or past a lap.
+    pub(crate) fn point(&self, along: f32) -> Vec3 {
+        let place = along.rem_euclid(self.length) / self.spacing();
+        self.at(place as usize).lerp(self.at(place as usize + 1), place.fract())
+    }
+
+    /// The way that the race runs, as a unit vector.
+    pub(crate) fn direction(&self, along: f32) -> Vec3 {
+        (self.point(along + POINT_SPACING) - self.point(along - POINT_SPACING)).normalize()
+    }
+
+    /// The point `offset` metres to the left of the centre line.
+    pub(in crate::sim) fn beside(&self, along: f32, offset: f32) -> Vec3 {
+        self.point(along) + left_of(self.direction(along)) * offset
+    }
+
+    /// One over the radius of the bend, positive to the left.
+    pub(in crate::sim) fn curvature(&self, along: f32) -> f32 {
+        const REACH: f32 = 3.0 * POINT_SPACING;
+        let [behind, here, ahead] =
+            [-REACH, 0.0, REACH].map(|offset| level(self.point(along + offset)));
+        (here - behind).cross(ahead - here).y / REACH.powi(3)
+    }
+
+    /// The shorter way from one distance along the line to another, negative if it is backwards.
+    pub(in crate::sim) fn gap(&self, from: f32, to: f32) -> f32 {
+        (to - from + self.length / 2.0).rem_euclid(self.length) - self.length / 2.0
+    }
+
+    pub(super) fn spacing(&self) -> f32 {
+        self.length / self.line.len() as f32
+    }
+
+    fn at(&self, index: usize) -> Vec3 {
+        self.line[index % self.line.len()]
+    }
+
+    fn nearest(&self, position: Vec3, indices: impl Iterator<Item = usize>) -> usize {
+        indices
+            .map(|index| (self.at(index).distance_squared(position), index))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(0, |(_, index)| index)
+    }
+
+    fn refine(&self, position: Vec3, guess: usize, reach: usize) -> f32 {
+        let guess = guess + 2 * self.line.len();
+        let index = self.nearest(position, guess - reach..=guess + reach);
+        let direction = (self.at(index + 1) - self.at(index - 1)).normalize();
+        let past =
+            (position - self.at(index)).dot(direction).clamp(-self.spacing(), self.spacing());
+        let along =
+            ((index % self.line.len()) as f32 * self.spacing() + past).rem_euclid(self.length);
+        if along < self.length { along } else { 0.0 }
+    }
+}
+
+/// Evenly spaced points on the closed cubic B-spline of some control points, and its length. Its
+/// curvature is continuous, so steering and suspension meet no kinks.
+fn even_loop(controls: &[Vec3]) -> (Vec<Vec3>, f32) {
+    const STEPS: usize = 32;
+    let count = controls.len();
+    let fine: Vec<Vec3> = (0..=count * STEPS)
+        .map(|step| {
+            let t = (step % STEPS) as f32 / STEPS as f32;
+            let [a, b, c, d] =
+                [0, 1, 2, 3].map(|offset| controls[(step / STEPS + offset + count - 1) % count]);
+            let ends = a * (1.0 - t).powi(3) + d * t.powi(3);
+            let inner = |t: f32| 3.0 * t.powi(3) - 6.0 * t * t + 4.0;
+            (ends + b * inner(t) + c * inner(1.0 - t)) / 6.0
+        })
+        .collect();
+    let length: f32 = fine.windows(2).map(|pair| pair[0].distance(pair[1])).sum();
+    // An even count lets stripes alternate all the way round.
+    let points = 2 * (length / POINT_SPACING / 2.0).round() as usize;
+    let mut line = Vec::with_capacity(points);
+    let mut covered = 0.0;
+    for pair in fine.windows(2) {
+        let step = pair[0].distance(pair[1]);
+        while line.len() < points {
+            let wanted = length * line.len() as f32 / points as f32 - covered;
+            if wanted > step {
+                break;
+            }
+            line.push(pair[0].lerp(pair[1], wanted / step));
+        }
+        covered += step;
+    }
+    (line, length)
+}

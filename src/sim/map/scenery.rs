@@ -1,0 +1,131 @@
+//! What a map is made of. Drawing and collision are both built from this, so they agree.
+
+use glam::Vec3;
+use serde::Deserialize;
+
+use super::Terrain;
+use crate::sim::curve::left_of;
+
+pub(crate) struct Scenery {
+    pub terrain: Terrain,
+    /// `None` on a map without a sea. The sea goes on past the edge of the terrain.
+    pub sea_level: Option<f32>,
+    /// A closed loop that begins at the start line, or nothing.
+    pub road: Vec<RoadSection>,
+    pub solids: Vec<Solid>,
+    pub props: Vec<Prop>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Surface {
+    Tarmac,
+    Grass,
+    Sand,
+    Rock,
+    /// The packed earth of the arena.
+    Dirt,
+}
+
+impl Surface {
+    /// As a share of the grip on tarmac.
+    pub(in crate::sim) fn grip(self) -> f32 {
+        match self {
+            Self::Tarmac => 1.0,
+            Self::Dirt | Self::Rock => 0.9,
+            Self::Grass => 0.8,
+            Self::Sand => 0.75,
+        }
+    }
+
+    /// The share of its speed that a wheel loses each second.
+    pub(in crate::sim) fn drag(self) -> f32 {
+        match self {
+            Self::Tarmac | Self::Dirt => 0.0,
+            Self::Grass | Self::Rock => 0.1,
+            Self::Sand => 0.18,
+        }
+    }
+}
+
+/// A cut across the road. Strips join each of its points to the same point of the next section.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RoadSection {
+    /// From left to right. The five strips between them are verge, kerb, tarmac, kerb and verge.
+    /// The verges slope down into the terrain, and the rest stands clear of it.
+    pub points: [Vec3; 6],
+    /// Whether the kerbs from here to the next section are painted, as they are in bends.
+    pub kerbed: bool,
+}
+
+/// A convex block with six flat faces.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Solid {
+    pub role: Role,
+    /// The base, anticlockwise from above, and then the top in the same order.
+    pub corners: [Vec3; 8],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Role {
+    /// A length of barrier. Those of one barrier are listed in order.
+    Wall,
+    Ramp,
+    Rock,
+    Building,
+    /// A post or the beam of the gantry over the start line.
+    Gantry,
+}
+
+impl Solid {
+    /// The top and then the four sides, each anticlockwise from outside. The base is left out.
+    pub(crate) fn faces(&self) -> [[Vec3; 4]; 5] {
+        [[4, 5, 6, 7], [0, 1, 5, 4], [1, 2, 6, 5], [2, 3, 7, 6], [3, 0, 4, 7]]
+            .map(|face| face.map(|corner| self.corners[corner]))
+    }
+
+    /// Whether a spot is within `margin` of the outline of its base. What is overhead is never near.
+    pub(super) fn is_near(&self, spot: Vec3, margin: f32) -> bool {
+        let outside = |side: usize| {
+            let (from, to) = (self.corners[side], self.corners[(side + 1) % 4]);
+            (from - spot).dot(left_of(to - from))
+        };
+        let overhead = self.role == Role::Gantry && self.corners[4].y - self.corners[0].y < 3.0;
+        !overhead && (0..4).all(|side| outside(side) < margin)
+    }
+}
+
+/// Something upright, of which only a trunk or a pole collides.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Prop {
+    pub kind: PropKind,
+    /// Where it meets the ground or the water.
+    pub foot: Vec3,
+    pub height: f32,
+    /// About +Y. A lamp's +Z faces the road.
+    pub yaw: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum PropKind {
+    Pine,
+    Palm,
+    Bush,
+    Lamp,
+    /// A short post at the roadside.
+    Marker,
+    /// Marks the edge of the boats' course.
+    Buoy,
+}
+
+impl Prop {
+    /// Of the part that collides. Vehicles pass through props that have none.
+    pub(crate) fn trunk_radius(&self) -> Option<f32> {
+        match self.kind {
+            PropKind::Pine | PropKind::Palm => Some(0.035 * self.height),
+            PropKind::Lamp => Some(0.15),
+            PropKind::Bush | PropKind::Marker | PropKind::Buoy => None,
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The collision shapes of a map. They are built once, and shared by every world.
+
+use std::collections::HashMap;
+
+use glam::Vec3;
+use rapier3d::parry::query::{Ray, RayCast};
+use rapier3d::parry::shape::{HeightFieldFlags, SharedShape, TriMesh, TriMeshFlags};
+use rapier3d::parry::utils::Array2;
+use rapier3d::prelude::Pose;
+
+use super::{Hit, Role, Scenery, Solid, Surface, Terrain};
+
+pub(in crate::sim) struct Shapes {
+    pub ground: SharedShape,
+    /// The road with the solids, and the trunks.
+    pub built: Vec<SharedShape>,
+    /// The road and the solids again for rays, with a surface for each triangle.
+    mesh: Option<(TriMesh, Vec<Surface>)>,
+}
+
+impl Shapes {
+    pub(super) fn new(scenery: &Scenery) -> Self {
+        let quads: Vec<_> = road_quads(scenery).chain(solid_quads(&scenery.solids)).collect();
+        let vertices: Vec<Vec3> = quads.iter().flat_map(|(corners, _)| *corners).collect();
+        let indices: Vec<[u32; 3]> = (0..vertices.len() as u32)
+            .step_by(4)
+            .flat_map(|at| [[at, at + 1, at + 2], [at, at + 2, at + 3]])
+            .collect();
+        let surfaces = quads.iter().flat_map(|&(_, surface)| [surface; 2]).collect();
+        // Without the flag, a shell that slides along a wall catches on every seam.
+        let mesh = TriMesh::with_flags(vertices, indices, TriMeshFlags::FIX_INTERNAL_EDGES).ok();
+
+        let trunks: Vec<_> = (scenery.props.iter())
+            .filter_map(|prop| {
+                let top = prop.foot + Vec3::Y * (0.8 * prop.height);
+                Some((
+                    Pose::IDENTITY,
+                    SharedShape::capsule(prop.foot - Vec3::Y, top, prop.trunk_radius()?),
+                ))
+            })
+            .collect();
+        let trunks = (!trunks.is_empty()).then(|| SharedShape::compound(trunks));
+        Self {
+            ground: ground(&scenery.terrain),
+            built: mesh.clone().map(SharedShape::new).into_iter().chain(trunks).collect(),
+            mesh: mesh.map(|mesh| (mesh, surfaces)),
+        }
+    }
+
+    /// Against the road and the solids.
+    pub(super) fn cast(&self, origin: Vec3, direction: Vec3, max: f32) -> Option<Hit> {
+        let (mesh, surfaces) = self.mesh.as_ref()?;
+        let hit = mesh.cast_local_ray_and_get_normal(&Ray::new(origin, direction), max, false)?;
+        Some(Hit {
+            distance: hit.time_of_impact,
+            normal: hit.normal,
+            surface: surfaces[hit.subshape as usize],
+        })
+    }
+}
+
+fn ground(terrain: &Terrain) -> SharedShape {
+    if terrain.heights.iter().all(|&height| height == 0.0) {
+        // Contacts with triangles kilometres long are imprecise.
+        return SharedShape::halfspace(Vec3::Y);
+    }
+    let (points, size) = (terrain.cells + 1, 2.0 * terrain.half_size());
+    let heights = Array2::from_fn(points, points, |row, column| terrain.point(column, row).y);
+    SharedShape::heightfield_with_flags(
+        heights,
+        Vec3::new(size, 1.0, size),
+        HeightFieldFlags::FIX_INTERNAL_EDGES,
+    )
+}
+
+fn road_quads(scenery: &Scenery) -> impl Iterator<Item = ([Vec3; 4], Surface)> {
+    let road = &scenery.road;
+    road.iter().zip(road.iter().cycle().skip(1)).flat_map(|(here, next)| {
+        // The kerbs are level with the tarmac, so one quad does for all three.
+        [(0, 1, Surface::Grass), (1, 4, Surface::Tarmac), (4, 5, Surface::Grass)].map(
+            |(left, right, surface)| {
+                (
+                    [here.points[left], here.points[right], next.points[right], next.points[left]],
+                    surface,
+                )
+            },
+        )
+    })
+}
+
+/// Every face but those where two solids join.
+fn solid_quads(solids: &[Solid]) -> impl Iterator<Item = ([Vec3; 4], Surface)> {
+    let key = |face: &[Vec3; 4]| {
+        let mut corners = face.map(|corner| corner.to_array().map(f32::to_bits));
+        corners.sort_unstable();
+        corners
+    };
+    let mut uses = HashMap::<_, u32>::new();
+    for face in solids.iter().flat_map(Solid::faces) {
+        *uses.entry(key(&face)).or_default() += 1;
+    }
+    solids
+        .iter()
+        .flat_map(|solid| {
+            let surface = if solid.role == Role::Rock { Surface::Rock } else { Surface::Tarmac };
+            solid.faces().map(|face| (face, surface))
+        })
+        .filter(move |(face, _)| uses[&key(face)] == 1)
+}

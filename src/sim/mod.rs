@@ -1,0 +1,29 @@
+//! The physics: vehicles, the maps they move on, and the bots that drive them.
+//!
+//! `docs/vehicles.md` describes the handling and the data formats.
+
+mod bot;
+mod curve;
+mod kind;
+mod map;
+#[cfg(test)]
+mod proving;
+mod rig;
+mod vehicles;
+mod world;
+
+pub(crate) use bot::{Bot, Decision, Task};
+pub(crate) use kind::{Kind, Medium, Spec};
+pub(crate) use map::{
+    Arena, Course, Gate, Hit, Layout, Map, MapId, Prop, PropKind, RoadSection, Role, Scenery,
+    Solid, Surface, Terrain,
+};
+pub(crate) use rig::{Rig, Tread, Wheel};
+pub(crate) use world::{BodyId, Contact, World};
+
+/// At 60 Hz, cars that close at 60 m/s can pass through each other.
+pub(crate) const STEP_HZ: u32 = 120;
+pub(crate) const STEP_S: f32 = 1.0 / STEP_HZ as f32;
+
+/// In m/s², downwards.
+pub(crate) const GRAVITY: f32 = 9.81;

@@ -1,0 +1,114 @@
+//! A proving ground for the tests: vehicles in one world, driven by script or by bots.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use super::{BodyId, Bot, Decision, Kind, Layout, Map, MapId, STEP_HZ, Task, World};
+use crate::controls::Controls;
+use crate::motion::Motion;
+
+pub(super) fn steps(seconds: f32) -> usize {
+    (seconds * STEP_HZ as f32).round() as usize
+}
+
+pub(super) fn pedals(throttle: f32, brake: f32, steer: f32) -> Controls {
+    Controls { throttle, brake, steer, ..Controls::default() }
+}
+
+/// At its resting height, moving the way that it faces.
+pub(super) fn moving(map: &Map, kind: Kind, [x, z]: [f32; 2], velocity: Vec3) -> Motion {
+    Motion { velocity, ..map.resting(kind, x, z, velocity) }
+}
+
+/// One vehicle under scripted controls.
+pub(super) struct Solo {
+    pub world: World,
+    pub id: BodyId,
+}
+
+impl Solo {
+    pub(super) fn new(map: MapId, kind: Kind, motion: Motion) -> Self {
+        let mut world = World::new(map.load());
+        let id = world.add(kind, motion);
+        Self { world, id }
+    }
+
+    /// On the flat map, heading along +z.
+    pub(super) fn at_speed(kind: Kind, speed: f32) -> Self {
+        let motion = Motion {
+            velocity: Vec3::Z * speed,
+            ..MapId::Flat.load().resting(kind, 0.0, -500.0, Vec3::Z)
+        };
+        Self::new(MapId::Flat, kind, motion)
+    }
+
+    pub(super) fn motion(&self) -> Motion {
+        self.world.motion(self.id)
+    }
+
+    /// Holds the controls, and returns the motion after each step.
+    pub(super) fn trace(&mut self, controls: Controls, seconds: f32) -> Vec<Motion> {
+        self.world.drive(self.id, Some(controls));
+        (0..steps(seconds))
+            .map(|_| {
+                self.world.step();
+                self.motion()
+            })
+            .collect()
+    }
+
+    pub(super) fn hold(&mut self, controls: Controls, seconds: f32) -> Motion {
+        self.trace(controls, seconds);
+        self.motion()
+    }
+}
+
+/// Bots of one kind, in the starts for their task.
+pub(super) struct Field {
+    pub map: Arc<Map>,
+    pub world: World,
+    pub kind: Kind,
+    pub ids: Vec<BodyId>,
+    pub resets: usize,
+    bots: Vec<Bot>,
+}
+
+impl Field {
+    pub(super) fn new(map: MapId, kind: Kind, task: Task, count: u8, seed: u64) -> Self {
+        let map = map.load();
+        let mut world = World::new(Arc::clone(&map));
+        let layout = if task == Task::Race { Layout::Race } else { Layout::Derby };
+        let ids = (0..count).map(|slot| world.add(kind, map.start(kind, layout, slot))).collect();
+        let bots =
+            (0..count).map(|slot| Bot::new(task, kind, 100 * seed + u64::from(slot))).collect();
+        Self { map, world, kind, ids, resets: 0, bots }
+    }
+
+    pub(super) fn motions(&self) -> Vec<Motion> {
+        self.ids.iter().map(|&id| self.world.motion(id)).collect()
+    }
+
+    /// Bodies in `ids` past the last bot are obstacles.
+    pub(super) fn step(&mut self) -> Vec<Controls> {
+        let motions = self.motions();
+        let mut all = Vec::new();
+        for (index, bot) in self.bots.iter_mut().enumerate() {
+            let mut others = motions.clone();
+            let me = others.remove(index);
+            let Decision { controls, reset } = bot.drive(&me, &others, &self.map);
+            self.world.drive(self.ids[index], Some(controls));
+            if reset {
+                self.resets += 1;
+                self.world.set_motion(self.ids[index], self.map.recovery(self.kind, &me));
+            }
+            all.push(controls);
+        }
+        self.world.step();
+        all
+    }
+
+    pub(super) fn vehicles_touch(&self) -> bool {
+        self.world.contacts().iter().any(|contact| contact.b.is_some())
+    }
+}
