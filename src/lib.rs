@@ -4,3 +4,4 @@
 
 mod controls;
 mod motion;
+mod sim;
