@@ -27,6 +27,10 @@ pub(super) fn install_hook() {
         if let Err(error) = write_atomically(&folder.join(REPORT_FILE), report.as_bytes()) {
             log::error!("cannot save the panic report: {error}");
         }
+        if super::IS_PHONE {
+            // Unwinding would end only the game's thread, and leave a frozen picture.
+            std::process::abort();
+        }
         usual_hook(panic);
     }));
 }

@@ -1,6 +1,7 @@
 //! What the system tells the game, and the queue that keeps it consistent.
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
 
 use glam::Vec2;
 
@@ -57,11 +58,13 @@ pub(super) struct EventQueue {
     /// The latest touch of each finger that is down.
     fingers: Vec<Touch>,
     paused: bool,
+    /// Until then, the game wants no frame unless there is an event.
+    pub(super) rest_until: Option<Instant>,
 }
 
 impl EventQueue {
     const fn new() -> Self {
-        Self { unread: Vec::new(), fingers: Vec::new(), paused: false }
+        Self { unread: Vec::new(), fingers: Vec::new(), paused: false, rest_until: None }
     }
 
     pub(super) fn push(&mut self, event: Event) {
@@ -95,6 +98,12 @@ impl EventQueue {
 
     pub(super) fn take(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.unread)
+    }
+
+    /// How much longer the next frame may wait.
+    pub(super) fn rest_left(&self, now: Instant) -> Option<Duration> {
+        let until = self.rest_until.filter(|until| *until > now && self.unread.is_empty())?;
+        Some(until - now)
     }
 
     fn push_touch(&mut self, touch: Touch) {
@@ -165,6 +174,16 @@ mod tests {
             queued(held.into_iter().chain(after))[3..],
             [touch(0, Cancel, 1.0), touch(1, Cancel, 8.0), Event::Pause]
         );
+    }
+
+    #[test]
+    fn a_rest_ends_on_time_or_at_the_first_event() {
+        let (start, second) = (Instant::now(), Duration::from_secs(1));
+        let mut queue = EventQueue { rest_until: Some(start + second), ..EventQueue::new() };
+        assert_eq!(queue.rest_left(start), Some(second));
+        assert_eq!(queue.rest_left(start + second), None);
+        queue.push(touch(0, Down, 1.0));
+        assert_eq!(queue.rest_left(start), None);
     }
 
     #[test]

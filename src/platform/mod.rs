@@ -13,6 +13,12 @@ mod screen;
 mod storage;
 mod window;
 
+#[cfg(target_os = "android")]
+#[path = "android/mod.rs"]
+mod system;
+#[cfg(target_os = "ios")]
+#[path = "ios/mod.rs"]
+mod system;
 #[cfg(not(any(target_os = "android", target_os = "ios")))]
 #[path = "desktop/mod.rs"]
 mod system;
@@ -26,7 +32,7 @@ pub(crate) use lan::{
 pub(crate) use readings::{Readings, Thermal, readings};
 pub(crate) use screen::{Insets, Screen, keep_awake, screen};
 pub(crate) use storage::{data_dir, recordings_dir, share_file, write_atomically};
-pub(crate) use window::{WindowError, begin_text_entry, leave, open_window, poll_events};
+pub(crate) use window::{WindowError, begin_text_entry, leave, open_window, poll_events, rest};
 
 /// Whether this build runs on a phone, where the system draws text entry and there is no keyboard.
 pub(crate) const IS_PHONE: bool = cfg!(any(target_os = "android", target_os = "ios"));
@@ -40,4 +46,13 @@ pub(crate) fn init() {
         logging::install();
         crash::install_hook();
     });
+}
+
+/// A phone has no command line: its entry point starts the game at the menu.
+#[cfg(any(target_os = "android", target_os = "ios"))]
+fn launch_on_phone() {
+    init();
+    if let Err(error) = crate::app::launch() {
+        log::error!("{error}");
+    }
 }

@@ -5,7 +5,7 @@ use super::system;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Screen {
     pub(crate) pixels_per_mm: f32,
-    /// How far notches, rounded corners and system bars reach in from each edge.
+    /// How far notches and system bars reach in from each edge.
     pub(crate) insets_px: Insets,
 }
 

@@ -2,16 +2,22 @@
 
 use std::future::poll_fn;
 use std::pin::pin;
+use std::time::{Duration, Instant};
 
 use macroquad::conf::Conf;
 
 use super::events::{self, Event, MAX_TEXT_CHARS};
 use super::system;
 
+/// The log says when this many frames have been drawn, which the emulator tests wait for.
+const FRAMES_TO_LAUNCH: u64 = 10;
+/// A change of size or safe area is not an event, and shows after this long at the latest.
+const LONGEST_REST: Duration = Duration::from_secs(1);
+
 /// Why the window cannot open.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot open a window: {0}")]
-pub(crate) struct WindowError(pub(super) String);
+pub(crate) struct WindowError(String);
 
 /// Opens the window and runs `game` in it, in place of `macroquad::Window::from_config`.
 ///
@@ -22,13 +28,21 @@ pub(crate) fn open_window(
     game: impl Future<Output = ()> + 'static,
 ) -> Result<(), WindowError> {
     let mut conf = conf.into();
-    system::prepare_window(&mut conf.miniquad_conf).map_err(WindowError)?;
+    #[cfg(not(any(target_os = "android", target_os = "ios")))]
+    system::check_window().map_err(WindowError)?;
+    system::configure_window(&mut conf.miniquad_conf);
     macroquad::Window::from_config(conf, async {
         macroquad::input::simulate_mouse_with_touch(false);
         let mut game = pin!(game);
+        let mut frames = 0_u64;
         // macroquad polls its future once a frame.
         poll_fn(|context| {
+            frames += 1;
+            if frames == FRAMES_TO_LAUNCH {
+                log::info!("drawing frames");
+            }
             system::begin_frame();
+            events::queue().rest_until = None;
             game.as_mut().poll(context)
         })
         .await;
@@ -39,7 +53,21 @@ pub(crate) fn open_window(
 
 /// Everything that has happened since the last call, in order. Call it once a frame.
 pub(crate) fn poll_events() -> Vec<Event> {
-    events::queue().take()
+    let events = events::queue().take();
+    for event in &events {
+        match event {
+            Event::Pause => log::info!("paused"),
+            Event::Resume => log::info!("resumed"),
+            _ => {}
+        }
+    }
+    events
+}
+
+/// Lets the next frame wait for `duration`, or until there is an event, to spare the battery while
+/// the picture is still. The wait is at most a second.
+pub(crate) fn rest(duration: Duration) {
+    events::queue().rest_until = Some(Instant::now() + duration.min(LONGEST_REST));
 }
 
 /// Asks for one line of text, which arrives as [`Event::TextEntered`].

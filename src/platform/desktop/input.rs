@@ -1,6 +1,7 @@
 //! Turns the mouse and the keyboard into the events that a phone would send.
 
 use std::cell::RefCell;
+use std::time::{Duration, Instant};
 
 use glam::Vec2;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
@@ -10,6 +11,8 @@ use crate::platform::events::queue;
 use crate::platform::{Event, Touch, TouchPhase};
 
 const MOUSE_FINGER: u64 = 0;
+/// Input cannot interrupt a sleep, because it arrives on this thread.
+const LONGEST_SLEEP: Duration = Duration::from_millis(50);
 
 thread_local! {
     static SUBSCRIBER: usize = register_input_subscriber();
@@ -19,6 +22,8 @@ thread_local! {
 pub(in crate::platform) fn begin_frame() {
     let subscriber = SUBSCRIBER.with(|subscriber| *subscriber);
     INPUT.with_borrow_mut(|input| repeat_all_miniquad_input(input, subscriber));
+    let rest = queue().rest_left(Instant::now());
+    std::thread::sleep(rest.unwrap_or_default().min(LONGEST_SLEEP));
 }
 
 pub(in crate::platform) fn begin_text_entry(_title: &str, text: &str, max_chars: usize) {

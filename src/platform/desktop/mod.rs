@@ -21,14 +21,17 @@ pub(super) use input::{begin_frame, begin_text_entry};
 #[cfg(target_os = "linux")]
 pub(super) use linux::has_sound_device;
 
-pub(super) fn prepare_window(conf: &mut Conf) -> Result<(), String> {
+pub(super) fn check_window() -> Result<(), String> {
     emulation::check()?;
     #[cfg(target_os = "linux")]
     linux::check_display()?;
+    Ok(())
+}
+
+pub(super) fn configure_window(conf: &mut Conf) {
     // The game lays itself out in pixels, which this keeps equal to macroquad's units.
     conf.high_dpi = false;
     conf.platform.linux_wm_class = "shunt";
-    Ok(())
 }
 
 #[cfg(not(target_os = "linux"))]

@@ -1,0 +1,30 @@
+package shunt.android;
+
+/** Calls into the game, answered by src/platform/android/bridge.rs. It needs nothing of Android. */
+final class Game {
+    static final int DOWN = 0;
+    static final int MOVE = 1;
+    static final int UP = 2;
+    static final int CANCEL = 3;
+
+    private Game() {}
+
+    static native void attach(Host host);
+
+    static native void touch(int finger, int phase, float x, float y);
+
+    static native void setRunning(boolean running);
+
+    /** Waits for the paused game to begin its last frame, and says whether it did. */
+    static native boolean awaitLastFrame(int timeoutMs);
+
+    static native void back();
+
+    /** The text is null if the dialog was dismissed. */
+    static native void textEntered(String text);
+
+    static native void screenChanged(float pixelsPerMm, int left, int top, int right, int bottom);
+
+    /** The direction of the sky: x to the picture's right, y to its top, z at the player. */
+    static native void upwardChanged(float x, float y, float z);
+}

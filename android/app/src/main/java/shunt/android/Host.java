@@ -1,0 +1,46 @@
+package shunt.android;
+
+/** What the game asks of the phone, from any thread. It needs nothing of Android. */
+interface Host {
+    // Places in the array of readings.
+    int BATTERY_PERCENT = 0;
+    int BATTERY_CURRENT = 1;
+    int BATTERY_VOLTAGE_MV = 2;
+    int BATTERY_CHARGE_UAH = 3;
+    int BATTERY_TEMPERATURE_C = 4;
+    int CHARGING = 5;
+    int LOW_POWER_MODE = 6;
+    int THERMAL_STATUS = 7;
+    int BRIGHTNESS = 8;
+    int SENT_BYTES = 9;
+    int RECEIVED_BYTES = 10;
+    int READING_COUNT = 11;
+
+    String dataDir();
+
+    String recordingsDir();
+
+    String model();
+
+    String system();
+
+    /** A reading that the phone does not offer is NaN. */
+    double[] readings();
+
+    void keepAwake(boolean on);
+
+    /** A strength of 0 is the tick of a button. */
+    void vibrate(float strength);
+
+    void listenToTilt(boolean on);
+
+    void holdLan(boolean multicast, boolean lowLatency, boolean bindToWifi);
+
+    void beginTextEntry(String title, String text, int maxChars);
+
+    void shareRecording(String name);
+
+    void leave();
+
+    void endGame();
+}

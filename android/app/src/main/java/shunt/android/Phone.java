@@ -1,0 +1,141 @@
+package shunt.android;
+
+import android.app.Activity;
+import android.os.Build;
+import android.os.VibrationEffect;
+import android.os.Vibrator;
+import android.view.HapticFeedbackConstants;
+import android.view.View;
+
+/** Answers the game's requests, moving to the main thread those that touch views. */
+final class Phone implements Host {
+    private static final int SHORTEST_PULSE_MS = 15;
+    private static final int LONGEST_PULSE_MS = 70;
+    private static final int WEAKEST_AMPLITUDE = 80;
+    private static final int STRONGEST_AMPLITUDE = 255;
+
+    private final Activity activity;
+    private final View view;
+    private final Tilt tilt;
+    private final Lan lan;
+
+    Phone(Activity activity, View view) {
+        this.activity = activity;
+        this.view = view;
+        tilt = new Tilt(view);
+        lan = new Lan(activity.getApplicationContext());
+    }
+
+    void setRunning(boolean running) {
+        tilt.setRunning(running);
+        lan.setRunning(running);
+    }
+
+    @Override
+    public String dataDir() {
+        return activity.getFilesDir().getPath();
+    }
+
+    @Override
+    public String recordingsDir() {
+        return Recordings.folder(activity).getPath();
+    }
+
+    @Override
+    public String model() {
+        return Build.MANUFACTURER + " " + Build.MODEL;
+    }
+
+    @Override
+    public String system() {
+        return "Android " + Build.VERSION.RELEASE + " (API " + Build.VERSION.SDK_INT + ")";
+    }
+
+    @Override
+    public double[] readings() {
+        return Readings.take(activity);
+    }
+
+    @Override
+    public void keepAwake(final boolean on) {
+        activity.runOnUiThread(new Runnable() {
+            @Override
+            public void run() {
+                view.setKeepScreenOn(on);
+            }
+        });
+    }
+
+    @Override
+    public void vibrate(final float strength) {
+        // A call to the vibrator can take milliseconds, which the game's thread cannot spare.
+        activity.runOnUiThread(new Runnable() {
+            @Override
+            public void run() {
+                if (strength == 0) {
+                    view.performHapticFeedback(HapticFeedbackConstants.VIRTUAL_KEY);
+                } else {
+                    pulse(strength);
+                }
+            }
+        });
+    }
+
+    @Override
+    public void listenToTilt(final boolean on) {
+        activity.runOnUiThread(new Runnable() {
+            @Override
+            public void run() {
+                tilt.setWanted(on);
+            }
+        });
+    }
+
+    @Override
+    public void holdLan(boolean multicast, boolean lowLatency, boolean bindToWifi) {
+        lan.hold(multicast, lowLatency, bindToWifi);
+    }
+
+    @Override
+    public void beginTextEntry(final String title, final String text, final int maxChars) {
+        activity.runOnUiThread(new Runnable() {
+            @Override
+            public void run() {
+                new TextDialog(activity, title, text, maxChars).show();
+            }
+        });
+    }
+
+    @Override
+    public void shareRecording(String name) {
+        activity.startActivity(Recordings.shareSheet(activity, name));
+    }
+
+    @Override
+    public void leave() {
+        activity.moveTaskToBack(true);
+    }
+
+    @Override
+    public void endGame() {
+        activity.runOnUiThread(new Runnable() {
+            @Override
+            public void run() {
+                activity.finish();
+            }
+        });
+    }
+
+    private void pulse(float strength) {
+        Vibrator vibrator = activity.getSystemService(Vibrator.class);
+        if (vibrator != null && vibrator.hasVibrator()) {
+            vibrator.vibrate(VibrationEffect.createOneShot(
+                    between(SHORTEST_PULSE_MS, LONGEST_PULSE_MS, strength),
+                    between(WEAKEST_AMPLITUDE, STRONGEST_AMPLITUDE, strength)));
+        }
+    }
+
+    private static int between(int low, int high, float share) {
+        return low + Math.round((high - low) * share);
+    }
+}

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Xcode's first build phase. cargo-mobile2 builds the game's library for the chosen destination.
+set -eu
+PATH="$PATH:$HOME/.cargo/bin"
+if ! command -v cargo-apple >/dev/null; then
+    echo "error: cargo-mobile2 is not installed: see docs/ios.md" >&2
+    exit 1
+fi
+cd "$SRCROOT"
+# The game compiles no C, so the search paths and definitions are only there to be present.
+exec cargo apple xcode-script --platform "$PLATFORM_DISPLAY_NAME" --sdk-root "$SDKROOT" \
+    --configuration "$CONFIGURATION" --framework-search-paths . --header-search-paths . \
+    --gcc-preprocessor-definitions SHUNT "$ARCHS"

@@ -1,0 +1,71 @@
+//! Android. Java, under `android/`, talks to the system; `bridge` and `host` talk to Java.
+
+mod bridge;
+mod host;
+
+use std::ffi::{CString, c_char, c_int};
+
+use macroquad::miniquad::{self, conf::Conf};
+
+use super::Readings;
+use super::readings::resident_bytes;
+
+pub(super) use bridge::{screen, upward};
+pub(super) use host::{
+    begin_text_entry, data_dir, device, end_game, hold_lan, keep_awake, leave, listen_to_tilt,
+    recordings_dir, share_file, vibrate,
+};
+
+// miniquad and the mixer use the last two without naming them to the linker.
+#[link(name = "log")]
+#[link(name = "android")]
+#[link(name = "OpenSLES")]
+unsafe extern "C" {
+    fn __android_log_write(priority: c_int, tag: *const c_char, text: *const c_char) -> c_int;
+}
+
+/// miniquad calls this on the main thread, once the activity has a surface.
+#[unsafe(no_mangle)]
+extern "C" fn quad_main() {
+    super::launch_on_phone();
+}
+
+pub(super) fn configure_window(conf: &mut Conf) {
+    // Frames are drawn only when asked for. Otherwise miniquad spins in the background.
+    conf.platform.blocking_event_loop = true;
+    conf.platform.sleep_interval_ms = None;
+    conf.platform.android_panic_hook = false;
+    // The activity sees to this.
+    conf.fullscreen = false;
+    // miniquad panics if no configuration matches. Phone GPUs have 4 samples, but emulators may not.
+    let emulated = cfg!(not(target_arch = "aarch64")) || device().model.contains("sdk_");
+    conf.sample_count = if conf.sample_count > 1 && !emulated { 4 } else { 0 };
+}
+
+pub(super) fn begin_frame() {
+    bridge::begin_frame(miniquad::window::schedule_update);
+}
+
+/// OpenSL ES is part of every Android system.
+pub(super) fn has_sound_device() -> bool {
+    true
+}
+
+pub(super) fn write_log(level: log::Level, message: &str) {
+    // From android/log.h.
+    let priority = match level {
+        log::Level::Trace => 2,
+        log::Level::Debug => 3,
+        log::Level::Info => 4,
+        log::Level::Warn => 5,
+        log::Level::Error => 6,
+    };
+    let text = CString::new(message.replace('\0', " ")).unwrap_or_default();
+    // SAFETY: both are C strings.
+    unsafe { __android_log_write(priority, c"shunt".as_ptr(), text.as_ptr()) };
+}
+
+pub(super) fn readings() -> Readings {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    Readings { memory_bytes: resident_bytes(&status), ..host::readings() }
+}

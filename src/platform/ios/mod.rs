@@ -1,0 +1,91 @@
+//! iOS. Everything here runs on the main thread, which is also the game's.
+//!
+//! miniquad makes the window and the OpenGL ES view. `scene` and `view` then take over the life
+//! cycle, the frame clock and the touches.
+
+mod dialogs;
+mod readings;
+mod scene;
+mod sensors;
+mod view;
+
+use std::path::PathBuf;
+
+use macroquad::miniquad::conf::{AppleGfxApi, Conf};
+use objc2::{ClassType, MainThreadMarker};
+use objc2_foundation::{NSHomeDirectory, NSString, ns_string};
+use objc2_ui_kit::UIApplication;
+
+use super::LanNeeds;
+
+pub(super) use dialogs::{begin_text_entry, share_file};
+pub(super) use readings::{device, readings};
+pub(super) use sensors::{listen_to_tilt, upward, vibrate};
+pub(super) use view::screen;
+
+// miniquad and the mixer use these without naming them to the linker.
+#[link(name = "AudioToolbox", kind = "framework")]
+#[link(name = "OpenGLES", kind = "framework")]
+unsafe extern "C" {}
+
+/// The Xcode project's `main` calls this.
+#[unsafe(no_mangle)]
+extern "C" fn start_app() {
+    // Locking the phone can break a socket, and sending on it must then fail, not kill the process.
+    // SAFETY: ignoring a signal installs no handler.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+    // Registers the class, which UIKit looks up by the name in Info.plist.
+    scene::SceneDelegate::class();
+    super::launch_on_phone();
+}
+
+pub(super) fn configure_window(conf: &mut Conf) {
+    // miniquad's Metal view has no depth buffer.
+    conf.platform.apple_gfx_api = AppleGfxApi::OpenGl;
+    // Keeps miniquad's own thread from drawing: the scene's display link does that.
+    conf.platform.blocking_event_loop = true;
+    conf.high_dpi = true;
+}
+
+/// Audio queues are part of every iOS system.
+pub(super) fn has_sound_device() -> bool {
+    true
+}
+
+pub(super) fn write_log(level: log::Level, message: &str) {
+    unsafe extern "C" {
+        fn NSLog(format: &NSString, ...);
+    }
+    let line = NSString::from_str(&format!("{}: {message}", level.as_str().to_lowercase()));
+    // SAFETY: the format takes one object.
+    unsafe { NSLog(ns_string!("%@"), &*line) };
+}
+
+pub(super) fn keep_awake(on: bool) {
+    if let Some(main) = MainThreadMarker::new() {
+        UIApplication::sharedApplication(main).setIdleTimerDisabled(on);
+    }
+}
+
+pub(super) fn data_dir() -> PathBuf {
+    home_dir().join("Library/Application Support/shunt")
+}
+
+/// The Files app shows this folder, because Info.plist enables file sharing.
+pub(super) fn recordings_dir() -> PathBuf {
+    home_dir().join("Documents")
+}
+
+fn home_dir() -> PathBuf {
+    NSHomeDirectory().to_string().into()
+}
+
+// Callbacks fill the event queue, an app may not leave by itself, and there are no Wi-Fi locks.
+
+pub(super) fn begin_frame() {}
+
+pub(super) fn end_game() {}
+
+pub(super) fn leave() {}
+
+pub(super) fn hold_lan(_needs: LanNeeds) {}

@@ -1,0 +1,153 @@
+//! The scene's life cycle, and the display link that draws each frame.
+//!
+//! miniquad knows nothing of scenes, so it never hears that the app is active, and its own thread
+//! stays asleep. That leaves every frame to the display link, which stops before the background.
+
+use std::cell::{Cell, RefCell};
+use std::time::Instant;
+
+use macroquad::miniquad;
+use objc2::rc::{Allocated, Retained};
+use objc2::{DefinedClass, MainThreadOnly, Message, define_class, msg_send, sel};
+use objc2_foundation::{NSObject, NSObjectProtocol, NSRunLoop, NSRunLoopCommonModes};
+use objc2_quartz_core::{CADisplayLink, CAFrameRateRange};
+use objc2_ui_kit::{
+    UIApplication, UIApplicationDelegate, UIResponder, UIScene, UISceneConnectionOptions,
+    UISceneDelegate, UISceneSession, UIView, UIWindow, UIWindowScene, UIWindowSceneDelegate,
+};
+
+use super::view;
+use crate::platform::events::queue;
+use crate::platform::{Event, crash};
+
+const FRAMES_PER_SECOND: f32 = 60.0;
+/// macroquad sends miniquad's thread a request in every frame. It is woken this often to drop them.
+const FRAMES_BETWEEN_WAKES: u32 = 600;
+
+#[derive(Default)]
+pub(super) struct Clock {
+    /// Present while the scene is active.
+    link: RefCell<Option<Retained<CADisplayLink>>>,
+    frames: Cell<u32>,
+}
+
+define_class!(
+    // SAFETY: UIResponder asks nothing of its subclasses, and this one has no `Drop`.
+    #[unsafe(super(UIResponder, NSObject))]
+    #[thread_kind = MainThreadOnly]
+    #[name = "ShuntSceneDelegate"]
+    #[ivars = Clock]
+    pub(super) struct SceneDelegate;
+
+    impl SceneDelegate {
+        #[unsafe(method_id(init))]
+        fn init(this: Allocated<Self>) -> Retained<Self> {
+            // SAFETY: this is NSObject's initialiser.
+            unsafe { msg_send![super(this.set_ivars(Clock::default())), init] }
+        }
+
+        #[unsafe(method(step:))]
+        fn step(&self, _link: &CADisplayLink) {
+            let resting = queue().rest_left(Instant::now()).is_some();
+            if !resting {
+                self.draw_frame();
+            }
+        }
+    }
+
+    unsafe impl NSObjectProtocol for SceneDelegate {}
+
+    unsafe impl UISceneDelegate for SceneDelegate {
+        #[unsafe(method(scene:willConnectToSession:options:))]
+        fn will_connect(&self, scene: &UIScene, _: &UISceneSession, _: &UISceneConnectionOptions) {
+            if let Some(scene) = scene.downcast_ref::<UIWindowScene>() {
+                connect(scene);
+            }
+        }
+
+        #[unsafe(method(sceneDidBecomeActive:))]
+        fn did_become_active(&self, _scene: &UIScene) {
+            self.resume();
+        }
+
+        #[unsafe(method(sceneWillResignActive:))]
+        fn will_resign_active(&self, _scene: &UIScene) {
+            self.pause();
+        }
+    }
+
+    unsafe impl UIWindowSceneDelegate for SceneDelegate {}
+);
+
+impl SceneDelegate {
+    fn resume(&self) {
+        queue().push(Event::Resume);
+        self.ivars().link.borrow_mut().get_or_insert_with(|| {
+            // SAFETY: `step:` takes the link, and the main run loop belongs to this thread.
+            unsafe {
+                let link = CADisplayLink::displayLinkWithTarget_selector(self, sel!(step:));
+                link.setPreferredFrameRateRange(CAFrameRateRange {
+                    minimum: FRAMES_PER_SECOND,
+                    maximum: FRAMES_PER_SECOND,
+                    preferred: FRAMES_PER_SECOND,
+                });
+                link.addToRunLoop_forMode(&NSRunLoop::mainRunLoop(), NSRunLoopCommonModes);
+                link
+            }
+        });
+    }
+
+    fn pause(&self) {
+        let Some(link) = self.ivars().link.take() else { return };
+        link.invalidate();
+        queue().push(Event::Pause);
+        // Drawing is still allowed here, and this frame delivers the pause.
+        self.draw_frame();
+        // iOS ends an app whose OpenGL commands reach the GPU in the background.
+        // SAFETY: the frame above loaded the functions, and left the context current.
+        unsafe { miniquad::gl::glFinish() };
+    }
+
+    fn draw_frame(&self) {
+        // SAFETY: `display` is GLKView's method. It calls miniquad, which runs the game.
+        let () = unsafe { msg_send![&gl_view(), display] };
+        let frames = self.ivars().frames.get().wrapping_add(1);
+        self.ivars().frames.set(frames);
+        if frames.is_multiple_of(FRAMES_BETWEEN_WAKES) {
+            let application = UIApplication::sharedApplication(self.mtm());
+            // SAFETY: miniquad never frees its delegate. This only repeats that it is paused.
+            if let Some(miniquad) = unsafe { application.delegate() } {
+                miniquad.applicationWillResignActive(&application);
+            }
+        }
+    }
+}
+
+/// Moves miniquad's window into the scene. iOS may connect a new scene after a long absence.
+fn connect(scene: &UIWindowScene) {
+    thread_local! {
+        static WINDOW: Retained<UIWindow> = adopt_window();
+    }
+    WINDOW.with(|window| {
+        window.setWindowScene(Some(scene));
+        window.setFrame(scene.screen().bounds());
+        window.makeKeyAndVisible();
+    });
+}
+
+fn adopt_window() -> Retained<UIWindow> {
+    // miniquad replaced the hook as it started.
+    crash::install_hook();
+    let gl_view = gl_view();
+    // Otherwise UIKit also draws it whenever it likes, even in the background.
+    // SAFETY: this is GLKView's setter, which takes a BOOL.
+    let () = unsafe { msg_send![&gl_view, setEnableSetNeedsDisplay: false] };
+    let window = gl_view.window().expect("miniquad puts its view in a window at launch");
+    view::wrap_root(&window, &gl_view);
+    window
+}
+
+fn gl_view() -> Retained<UIView> {
+    // SAFETY: miniquad makes this GLKView before any scene connects, and never frees it.
+    unsafe { (*miniquad::window::apple_view().cast::<UIView>()).retain() }
+}

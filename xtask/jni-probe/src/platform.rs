@@ -1,0 +1,69 @@
+//! The game's own platform files, less those that need a window.
+
+#[path = "../../../src/platform/android/bridge.rs"]
+mod bridge;
+#[path = "../../../src/platform/device.rs"]
+mod device;
+#[path = "../../../src/platform/events.rs"]
+mod events;
+#[path = "../../../src/platform/android/host.rs"]
+mod host;
+#[path = "../../../src/platform/lan.rs"]
+mod lan;
+#[path = "../../../src/platform/readings.rs"]
+mod readings;
+#[path = "../../../src/platform/screen.rs"]
+mod screen;
+
+mod system {
+    pub(super) use super::bridge::{screen, upward};
+    pub(super) use super::host::{device, hold_lan, keep_awake, listen_to_tilt, readings, vibrate};
+
+    pub(super) fn has_sound_device() -> bool {
+        false
+    }
+}
+
+use std::path::Path;
+
+use device::{Device, Haptic};
+use events::{Event, Touch, TouchPhase};
+use lan::LanNeeds;
+use readings::{Readings, Thermal};
+use screen::{Insets, Screen};
+
+pub(crate) fn act(action: &str) -> String {
+    match action {
+        "frame" => format!("{:?}", frame()),
+        "screen" => format!("{:?}", screen::screen()),
+        "tilt" => format!("{:.2?}", device::tilt()),
+        "describe" => {
+            let folders = [host::data_dir(), host::recordings_dir()];
+            format!("{:?} {folders:?}", device::device())
+        }
+        "readings" => format!("{:?}", host::readings()),
+        "ask" => {
+            screen::keep_awake(true);
+            device::haptic(Haptic::Impact(0.5));
+            device::listen_to_tilt(false);
+            lan::hold_lan(LanNeeds { multicast: true, low_latency: false, bind_to_wifi: true });
+            host::begin_text_entry("Name", "小明 🚗", 12);
+            host::leave();
+            host::end_game();
+            String::new()
+        }
+        "share" => {
+            let share = |path| host::share_file(Path::new(path)).is_ok();
+            format!("{:?}", [share("/recordings/refused"), share("/recordings/race.jsonl")])
+        }
+        "repeat" => (0..1000).filter(|_| !device::device().model.is_empty()).count().to_string(),
+        _ => panic!("no action is called {action}"),
+    }
+}
+
+/// Whether the frame asked for another, and the events that it found.
+fn frame() -> (bool, Vec<Event>) {
+    let mut asked = false;
+    bridge::begin_frame(|| asked = true);
+    (asked, events::queue().take())
+}

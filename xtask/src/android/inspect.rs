@@ -1,0 +1,125 @@
+//! Checks a finished APK for whatever would stop it installing or launching.
+
+use std::collections::BTreeSet;
+use std::io::{Cursor, Read};
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use object::read::elf::{Dyn, ElfFile64, ProgramHeader};
+use object::{Architecture, LittleEndian, Object, ObjectSymbol, elf};
+use zip::{CompressionMethod, ZipArchive};
+
+use super::imports::{self, SYSTEM_LIBRARIES};
+use super::{LIBRARY_ENTRY, PAGE_BYTES, jni_names, target_sdk};
+use crate::process::{Run, read_bytes, write};
+use crate::project::Project;
+use crate::tools::AndroidTools;
+
+const MAX_BYTES: usize = 12_000_000;
+/// None of them asks the player anything. The manifest says what each is for.
+const PERMISSIONS: [&str; 5] =
+    ["ACCESS_NETWORK_STATE", "CHANGE_WIFI_MULTICAST_STATE", "INTERNET", "VIBRATE", "WAKE_LOCK"];
+
+/// Returns a line that sums the APK up.
+pub(super) fn check(project: &Project, tools: &AndroidTools, apk: &Path) -> Result<String> {
+    let bytes = read_bytes(apk)?;
+    ensure!(bytes.len() <= MAX_BYTES, "the APK has {} bytes, over {MAX_BYTES}", bytes.len());
+    let signer = check_signature(tools, apk)?;
+    check_manifest(project, tools, apk)?;
+
+    let mut archive = ZipArchive::new(Cursor::new(&bytes))?;
+    let mut extract = |name: &str, alignment: Option<u64>| -> Result<Vec<u8>> {
+        let mut entry = archive.by_name(name).with_context(|| format!("the APK's {name}"))?;
+        if let Some(alignment) = alignment {
+            ensure!(entry.compression() == CompressionMethod::Stored, "{name} is compressed");
+            ensure!(entry.data_start() % alignment == 0, "{name} is not aligned to {alignment}");
+        }
+        let mut content = Vec::new();
+        entry.read_to_end(&mut content)?;
+        Ok(content)
+    };
+    extract("resources.arsc", Some(4))?;
+    let exports = check_library(&extract(LIBRARY_ENTRY, Some(PAGE_BYTES))?)?;
+    let dex = project.build_path("inspected.dex");
+    write(&dex, extract("classes.dex", None)?)?;
+    let links = jni_names::check(project, &tools.dexdump().arg(dex).read()?, &exports)?;
+
+    let megabytes = bytes.len() as f64 / 1e6;
+    Ok(format!("{megabytes:.1} MB, signed by {signer}; {links} JNI methods match the dex"))
+}
+
+/// Returns the signer's name.
+fn check_signature(tools: &AndroidTools, apk: &Path) -> Result<String> {
+    let report = tools.apksigner()?.args(["verify", "-v", "--print-certs"]).arg(apk).read()?;
+    ensure!(report.contains("Scheme v2): true"), "the APK lacks a v2 signature");
+    let signer = report.lines().find_map(|line| line.split_once("certificate DN: "));
+    Ok(signer.context("apksigner names no signer")?.1.into())
+}
+
+fn check_manifest(project: &Project, tools: &AndroidTools, apk: &Path) -> Result<()> {
+    let badging = tools.aapt2().args(["dump", "badging"]).arg(apk).read()?;
+    for expected in [
+        format!(
+            "package: name='{}' versionCode='{}' versionName='{}'",
+            project.mobile.app().identifier(),
+            project.version_code()?,
+            project.version
+        ),
+        format!("sdkVersion:'{}'", project.mobile.android().min_sdk_version()),
+        format!("targetSdkVersion:'{}'", target_sdk(project)?),
+        format!("application: label='{}' icon='res/", project.mobile.app().stylized_name()),
+        format!("launchable-activity: name='{}'", project.activity),
+        "native-code: 'arm64-v8a'".into(),
+    ] {
+        let found = badging.lines().any(|line| line.starts_with(&expected));
+        ensure!(found, "the manifest lacks {expected}");
+    }
+    ensure!(!badging.contains("application-debuggable"), "the APK is debuggable");
+    let permissions: BTreeSet<&str> = badging
+        .lines()
+        .filter_map(|line| line.strip_prefix("uses-permission: name='")?.split('\'').next())
+        .map(|name| name.trim_start_matches("android.permission."))
+        .collect();
+    ensure!(permissions == PERMISSIONS.into(), "the APK asks for {permissions:?}");
+    Ok(())
+}
+
+/// Returns the library's exports.
+fn check_library(bytes: &[u8]) -> Result<BTreeSet<String>> {
+    let library = ElfFile64::<LittleEndian>::parse(bytes)?;
+    let order = LittleEndian;
+    ensure!(library.architecture() == Architecture::Aarch64, "the library is not for arm64");
+    for segment in library.elf_program_headers() {
+        let kind = segment.p_type(order);
+        ensure!(kind != elf::PT_TLS, "thread-local segments need Android 10");
+        if kind == elf::PT_LOAD {
+            ensure!(segment.p_align(order) >= PAGE_BYTES, "a segment is not aligned to 16 KB");
+            let both = elf::PF_W | elf::PF_X;
+            ensure!(segment.p_flags(order) & both != both, "a segment is writable and executable");
+        }
+    }
+
+    let sections = library.elf_section_table();
+    let (entries, names) = sections.dynamic(order, bytes)?.context("no dynamic section")?;
+    let names = sections.strings(order, bytes, names)?;
+    let mut needed = BTreeSet::new();
+    for entry in entries {
+        let tag = entry.tag32(order);
+        ensure!(tag != Some(elf::DT_TEXTREL), "Android refuses text relocations");
+        if tag == Some(elf::DT_NEEDED) {
+            needed.insert(String::from_utf8_lossy(entry.string(order, names)?).into_owned());
+        }
+    }
+    let expected = SYSTEM_LIBRARIES.map(|name| format!("lib{name}.so"));
+    ensure!(needed == expected.into(), "the library needs {needed:?}");
+
+    let (imported, exported): (Vec<_>, Vec<_>) =
+        library.dynamic_symbols().partition(ObjectSymbol::is_undefined);
+    imports::check(imported.iter().filter(|s| !s.is_weak()).filter_map(|s| s.name().ok()))?;
+    let exports: BTreeSet<String> =
+        exported.iter().filter_map(|symbol| symbol.name().ok().map(String::from)).collect();
+    for entry_point in ["JNI_OnLoad", "quad_main"] {
+        ensure!(exports.contains(entry_point), "the library does not export {entry_point}");
+    }
+    Ok(exports)
+}

@@ -1,0 +1,53 @@
+//! Builds and checks the phone apps. `docs/android.md` and `docs/ios.md` describe each command.
+
+mod android;
+mod cross;
+mod ios;
+mod process;
+mod project;
+mod shaders;
+mod tools;
+
+use std::process::ExitCode;
+
+use anyhow::{Result, bail};
+
+use project::Project;
+
+type Task = fn(&Project) -> Result<()>;
+
+const TASKS: [(&str, &str, Task); 9] = [
+    ("apk", "build, sign and check dist/shunt.apk", android::build_apk),
+    ("xcode-settings", "carry mobile.toml and the version over to Xcode", ios::write_settings),
+    ("check-apk", "check dist/shunt.apk without building it", android::check_apk),
+    ("check-jni", "run the Android bridge on a desktop JVM", android::check_on_jvm),
+    ("check-xcode", "check the Xcode project, property lists and icon", ios::check_project),
+    ("check-ios", "build the iOS library, and check what it links and imports", ios::check_library),
+    ("check-shaders", "compile the shaders as GLSL ES 1.00", shaders::check),
+    ("clippy", "lint the game for Android and iOS", cross::clippy),
+    ("test-arm", "run the network and replication tests on 64-bit ARM", cross::test_on_arm),
+];
+
+fn main() -> ExitCode {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let arguments: Vec<_> = arguments.iter().map(|argument| argument.to_string_lossy()).collect();
+    match run(&arguments.join(" ")) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: &str) -> Result<()> {
+    if ["", "help", "-h", "--help"].contains(&command) {
+        println!("Usage: cargo xtask COMMAND\n");
+        TASKS.iter().for_each(|(name, purpose, _)| println!("  {name:16}{purpose}"));
+        return Ok(());
+    }
+    let Some((_, _, task)) = TASKS.iter().find(|(name, ..)| *name == command) else {
+        bail!("there is no command `{command}`; `cargo xtask help` lists them");
+    };
+    task(&Project::load()?)
+}
