@@ -30,6 +30,8 @@ struct Tactics {
     parting_speed: f32,
     /// The circle that it retreats to, as a share of the arena's radius.
     refuge: f32,
+    /// How near to that place will do.
+    arrived: f32,
     /// It backs away from a victim that is this close ahead, beyond their hulls.
     blocked: f32,
 }
@@ -45,6 +47,7 @@ const TACTICS: Tactics = Tactics {
     parting_s: 9.0,
     parting_speed: 21.0,
     refuge: 0.68,
+    arrived: 14.0,
     blocked: 2.5,
 };
 
@@ -81,6 +84,10 @@ impl Brawler {
         let arena = map.arena(self.kind);
         let jolted = !placed && me.velocity.distance(self.last_velocity) > TACTICS.jolt;
         self.last_velocity = me.velocity;
+        if let Some(aim) = way_in(me, arena) {
+            self.enter(Phase::Choose);
+            return aim;
+        }
         self.phase_s += STEP_S;
         self.advance(me, others, arena, jolted);
 
@@ -91,7 +98,7 @@ impl Brawler {
             (&Phase::Part { refuge, .. }, Some(victim)) => self.retreat(me, victim, refuge),
             _ => patrol(me, arena),
         };
-        way_in(me, arena).unwrap_or_else(|| keep_inside(me, arena, aim, self.kind.spec().braking))
+        keep_inside(me, arena, aim, self.kind.spec().braking)
     }
 
     fn advance(&mut self, me: &Motion, others: &[Motion], arena: &Arena, jolted: bool) {
@@ -124,7 +131,14 @@ impl Brawler {
                 if self.phase_s < 0.6 {
                     *place = refuge(me, victim, arena);
                 }
-                *parted_s = if apart.length() > TACTICS.parted { *parted_s + STEP_S } else { 0.0 };
+                // From a victim that is parked in the middle, the refuge is as far as it can get.
+                let cornered = me.position.distance(*place) < TACTICS.arrived
+                    && victim.velocity.length() < 0.5;
+                *parted_s = if apart.length() > TACTICS.parted || cornered {
+                    *parted_s + STEP_S
+                } else {
+                    0.0
+                };
                 if *parted_s > TACTICS.parted_s || self.phase_s > TACTICS.parting_s {
                     self.choose(me, others, arena);
                 }
@@ -171,7 +185,7 @@ impl Brawler {
         if close && apart.normalize_or_zero().dot(me.forward()) > 0.5 {
             return Aim { point: refuge, speed: -TACTICS.parting_speed / 2.0 };
         }
-        if way.length() < 14.0 {
+        if way.length() < TACTICS.arrived {
             // It has arrived, and comes round to face its victim.
             return Aim { point: victim.position, speed: 5.0 };
         }

@@ -10,7 +10,7 @@ use super::Aim;
 use super::hands::look_ahead;
 use crate::motion::Motion;
 use crate::sim::curve::{ease, left_of, level};
-use crate::sim::{Course, Kind, Map, STEP_S, Spec};
+use crate::sim::{Course, Kind, Map, Medium, STEP_S, Spec};
 
 /// Lengths are in metres.
 struct Racecraft {
@@ -20,12 +20,16 @@ struct Racecraft {
     pace: [f32; 2],
     /// How far the line keeps from the edge of the course.
     edge_margin: f32,
-    /// The clear space that it leaves beside another vehicle.
+    /// The space that it leaves beside another vehicle.
     passing_gap: f32,
     /// It goes round what it would reach within this time.
     passing_s: f32,
     /// In m/s.
     lane_change_speed: f32,
+    /// It starts to slow at the first distance from its lane, and is at about half speed by the second.
+    astray: [f32; 2],
+    /// How far over or under the line an aircraft may choose to fly.
+    altitude_spread: f32,
     /// How far behind a missed gate it goes to try again.
     run_up: f32,
     /// It resets after this long without gaining ground.
@@ -36,10 +40,12 @@ const CRAFT: Racecraft = Racecraft {
     nerve: [0.62, 0.82],
     pace: [0.88, 1.0],
     edge_margin: 2.8,
-    passing_gap: 1.5,
+    passing_gap: 1.6,
     passing_s: 2.0,
     lane_change_speed: 3.5,
-    run_up: 25.0,
+    astray: [4.0, 10.0],
+    altitude_spread: 4.5,
+    run_up: 40.0,
     hopeless_s: 15.0,
 };
 
@@ -49,6 +55,8 @@ pub(super) struct Racer {
     pace: f32,
     /// Its line weaves across the course, with this wavelength in metres and this phase.
     weave: [f32; 2],
+    /// Over the centre line.
+    altitude: f32,
     /// The speed to have at each point of the course's line.
     speeds: Vec<f32>,
     along: f32,
@@ -69,6 +77,10 @@ impl Racer {
             nerve: random.random_range(CRAFT.nerve[0]..CRAFT.nerve[1]),
             pace: random.random_range(CRAFT.pace[0]..CRAFT.pace[1]),
             weave: [random.random_range(250.0..450.0), random.random_range(0.0..TAU)],
+            altitude: match kind.spec().medium {
+                Medium::Air => random.random_range(-CRAFT.altitude_spread..CRAFT.altitude_spread),
+                _ => 0.0,
+            },
             speeds: Vec::new(),
             along: 0.0,
             lane: 0.0,
@@ -101,9 +113,16 @@ impl Racer {
         let place = (self.along + 0.25 * speed) / course.length * self.speeds.len() as f32;
         let [here, next] =
             [0, 1].map(|step| self.speeds[(place as usize + step) % self.speeds.len()]);
+        let astray = ease(
+            CRAFT.astray[0],
+            CRAFT.astray[1],
+            (offset(course, self.along, me.position) - self.lane).abs(),
+        );
         Aim {
-            point: course.beside(self.along + look_ahead(spec, speed), self.lane),
-            speed: (here + (next - here) * place.fract()).min(traffic_speed),
+            point: course.beside(self.along + look_ahead(spec, speed), self.lane)
+                + Vec3::Y * self.altitude,
+            speed: ((here + (next - here) * place.fract()) * (1.0 - 0.55 * astray))
+                .min(traffic_speed),
         }
     }
 
@@ -169,7 +188,7 @@ impl Racer {
         let (mut lane, mut speed) = (0.55 * room * weave, f32::INFINITY);
         let (direction, mine) =
             (course.direction(self.along), offset(course, self.along, me.position));
-        let (length, width) = (2.0 * spec.hull.z, 2.0 * spec.hull.x + CRAFT.passing_gap);
+        let length = 2.0 * spec.hull.z;
         let mut nearest = f32::INFINITY;
 
         for other in others {
@@ -177,27 +196,40 @@ impl Racer {
             let ahead = apart.dot(direction);
             let closing = me.velocity.length() - other.velocity.length();
             let horizon = 2.5 * length + CRAFT.passing_s * closing.max(0.0);
-            if !(-1.5 * length..horizon).contains(&ahead) || level(apart).length() > horizon + width
+            if !(-1.5 * length..horizon).contains(&ahead)
+                || level(apart).length() > horizon + course.half_width
             {
                 continue;
             }
-            let (there, centre) = (self.along + ahead, course.point(self.along + ahead));
+            let there = self.along + ahead;
             let theirs = offset(course, there, other.position);
+            // It takes the other to be of its own size, and wider when askew.
+            let across = (other.rotation.conjugate() * left_of(course.direction(there)))
+                .abs()
+                .dot(spec.hull);
+            let width = spec.hull.x + across + CRAFT.passing_gap;
+            let over = apart.y - (course.point(there).y - course.point(self.along).y);
             if theirs.abs() > course.half_width + width
-                || (other.position.y - centre.y).abs() > course.half_width
+                || over.abs() > 2.0 * spec.hull.y + CRAFT.passing_gap
             {
                 continue;
             }
             if ahead.abs() < nearest {
                 nearest = ahead.abs();
                 // It keeps to the side that it is on, unless there is time to cross and no room there.
-                let mut side = (self.lane - theirs).signum();
+                let mut side = (mine - theirs).signum();
                 if ahead > 1.5 * length && (theirs + side * width).abs() > room + 1.0 {
                     side = -theirs.signum();
                 }
-                lane = side * (side * lane).max(side * theirs + width);
+                // In a bend it runs inside its lane, and allows for that.
+                let drift = (side * (self.lane - mine)).clamp(0.0, width);
+                lane = side * (side * lane).max(side * theirs + width + drift);
             }
-            if ahead > length {
+            if (0.0..=length).contains(&ahead) {
+                // Squeezed alongside, whoever is behind gives way.
+                let clear = ease(0.6 * width, width, (theirs - mine).abs()) * spec.top_speed;
+                speed = speed.min((0.85 * other.velocity.length() + clear).max(4.0));
+            } else if ahead > length {
                 let stoppable = (spec.braking * (ahead - 1.5 * length).max(0.0)).sqrt();
                 let clear = ease(0.5 * width, 0.9 * width, (theirs - mine).abs()) * spec.top_speed;
                 speed = speed

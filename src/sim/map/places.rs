@@ -81,36 +81,29 @@ impl Map {
         let (course, arena) = (self.course(kind), self.arena(kind));
         let along = course.progress(motion.position);
         let offset = motion.position - course.point(along);
-        let in_walls =
-            !arena.entrances.is_empty() && motion.position.distance(arena.centre) < arena.radius;
-        if (in_walls || offset.length() > course.half_width + COURSE_PULL)
-            && !self.is_lost(kind, motion)
-        {
-            let gains = |spot: Vec3| {
-                course.gap(along, course.progress(spot.with_y(motion.position.y))) > 0.01
+        let walled_in = |point: Vec3| {
+            !arena.entrances.is_empty() && level(point - arena.centre).length() < arena.radius
+        };
+        let nearby = if self.is_lost(kind, motion) {
+            None
+        } else if walled_in(motion.position) {
+            self.places_near(kind, motion).find(|place| walled_in(place.position))
+        } else if offset.length() > course.half_width + COURSE_PULL {
+            self.places_near(kind, motion)
+                .find(|place| course.gap(along, course.progress(place.position)) < 0.01)
+        } else {
+            None
+        };
+        nearby.unwrap_or_else(|| {
+            // Keeping to its own side makes it unlikely that two resets land on each other.
+            let side =
+                offset.dot(left_of(course.direction(along))).clamp(-GRID_STEP[1], GRID_STEP[1]);
+            let back = |tries: u8| self.on_course(kind, along - SETBACK * f32::from(tries), side);
+            let fits = |place: &Motion| {
+                kind.spec().medium == Medium::Air || self.is_clear(kind, place.position)
             };
-            let spots = [0.0, 4.0, 8.0, 14.0].into_iter().flat_map(|distance| {
-                (0..8).map(move |turn| {
-                    Quat::from_rotation_y(TAU * turn as f32 / 8.0) * Vec3::X * distance
-                })
-            });
-            let mut spots = spots.map(|offset| motion.position + offset);
-            if let Some(spot) = spots.find(|&spot| self.is_clear(kind, spot) && !gains(spot)) {
-                return self.resting(
-                    kind,
-                    spot.x,
-                    spot.z,
-                    self.open_heading(kind, spot, motion.forward()),
-                );
-            }
-        }
-        // Keeping to its own side makes it unlikely that two resets land on each other.
-        let side = offset.dot(left_of(course.direction(along))).clamp(-GRID_STEP[1], GRID_STEP[1]);
-        let mut choices =
-            (1..10).map(|tries| self.on_course(kind, along - SETBACK * tries as f32, side));
-        choices
-            .find(|place| self.is_clear(kind, place.position))
-            .unwrap_or_else(|| self.start(kind, Layout::Race, 0))
+            (1..=12).map(back).find(fits).unwrap_or_else(|| back(1))
+        })
     }
 
     /// Whether a vehicle has sunk, run aground or left the map, and must be reset.
@@ -141,6 +134,21 @@ impl Map {
         motion
     }
 
+    /// Clear places to rest, nearest first.
+    fn places_near(&self, kind: Kind, motion: &Motion) -> impl Iterator<Item = Motion> {
+        let ring = |radius: f32| {
+            (0..8)
+                .map(move |turn| Quat::from_rotation_y(TAU * turn as f32 / 8.0) * Vec3::X * radius)
+        };
+        std::iter::once(Vec3::ZERO)
+            .chain([4.0, 8.0, 14.0].into_iter().flat_map(ring))
+            .map(|offset| motion.position + offset)
+            .filter(move |&spot| self.is_clear(kind, spot))
+            .map(move |spot| {
+                self.resting(kind, spot.x, spot.z, self.open_heading(kind, spot, motion.forward()))
+            })
+    }
+
     /// The height of the highest ground, road or solid at a spot, but for the gantry's beam.
     fn top(&self, spot: Vec3) -> f32 {
         let ground = self.scenery.terrain.height(spot);
@@ -155,12 +163,12 @@ impl Map {
         let around = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z]
             .map(|side| spot + side * spec.radius);
         let grounds = around.map(|point| self.scenery.terrain.height(point));
+        let gentle = |ground: f32| (ground - grounds[0]).abs() < 0.35 * spec.radius;
         let suits = |ground: f32| match (spec.medium, self.scenery.sea_level) {
-            (Medium::Land, Some(sea)) => {
-                ground > sea && (ground - grounds[0]).abs() < 0.35 * spec.radius
-            }
+            (Medium::Land, Some(sea)) => ground > sea && gentle(ground),
+            (Medium::Air, Some(sea)) => ground < sea || gentle(ground),
             (Medium::Water, Some(sea)) => ground < sea - 2.0 * DEPTH,
-            _ => true,
+            (_, None) => true,
         };
         let by_trunk = self.scenery.props.iter().any(|prop| {
             prop.trunk_radius()

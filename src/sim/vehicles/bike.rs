@@ -26,6 +26,8 @@ pub(in crate::sim) struct Bike {
     slide_damping: f32,
     /// Of a fallen bike on the ground, in m/s².
     scrape_deceleration: f32,
+    /// The share of its spin that a falling bike loses each second, so that it does not roll back up.
+    tumble_damping: f32,
 }
 
 impl Model for Bike {
@@ -59,13 +61,16 @@ impl Model for Bike {
         let assist = forward * rider
             + steady_slide(spec, motion, &rolling, self.slide_damping)
             + level_in_air(motion, rolling.planted).reject_from_normalized(forward);
-        rolling.wrench.turn(spec, motion, assist * balance);
+        rolling.wrench.turn(
+            spec,
+            motion,
+            assist * balance - motion.spin * (self.tumble_damping * (1.0 - balance)),
+        );
 
         if upright < 1.0 && map.cast(motion.position, Vec3::NEG_Y, spec.rest_height).is_some() {
             let scrape = self.scrape_deceleration * (1.0 - upright);
             rolling.wrench.force -=
                 motion.velocity * (spec.mass * scrape / motion.velocity.length().hypot(0.5));
-            rolling.wrench.turn(spec, motion, Vec3::Y * (-2.0 * motion.spin.y * (1.0 - upright)));
         }
         (rolling.wrench, rolling.rig)
     }

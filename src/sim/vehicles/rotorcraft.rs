@@ -1,6 +1,6 @@
 //! Helicopters and drones: the rotors push along the body's up axis, so they tilt to move.
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde::Deserialize;
 
 use super::{Model, Wrench};
@@ -41,7 +41,8 @@ pub(in crate::sim) struct Rotorcraft {
 impl Model for Rotorcraft {
     fn act(&self, spec: &Spec, motion: &Motion, controls: Controls, map: &Map) -> (Wrench, Rig) {
         let (up, travel) = (motion.up(), level(motion.velocity));
-        let ahead = level(motion.forward()).normalize_or_zero();
+        // Its heading with the tilt taken out. The nose alone would swing as it banks.
+        let ahead = Quat::from_rotation_arc(up.normalize(), Vec3::Y) * motion.forward();
         let left = left_of(ahead);
         let speed = travel.dot(ahead);
 
@@ -54,7 +55,7 @@ impl Model for Rotorcraft {
         let wanted = (ahead * surge + left * bank).clamp_length_max(spec.max_acceleration);
         let wanted_up = (wanted / self.tilt_power + Vec3::Y).normalize();
         let tilt = self.tilt_frequency
-            * (self.tilt_frequency * up.cross(wanted_up) - 1.8 * level(motion.spin));
+            * level(self.tilt_frequency * up.cross(wanted_up) - 1.8 * motion.spin);
         let yaw = Vec3::Y * ((yaw_rate - motion.spin.y) * self.yaw_response);
 
         let floor =

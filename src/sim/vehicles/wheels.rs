@@ -131,7 +131,7 @@ impl Chassis {
                 (self.rolling_drag + handbrake + 2.0 * parked) * saturate(along / CREEP_SPEED);
             let forwards = drive * surface.grip() - friction - surface.drag() * along;
             let traction = (left * cornering + ahead * forwards)
-                .clamp_length_max(spec.max_acceleration)
+                .clamp_length_max(spec.max_acceleration - self.air_drag)
                 * bite;
 
             // A tyre without state cannot stick, so it cancels the slope's pull instead: always
