@@ -54,8 +54,9 @@ impl Model for Rotorcraft {
         let bank = yaw_rate * speed - self.slip_correction * travel.dot(left);
         let wanted = (ahead * surge + left * bank).clamp_length_max(spec.max_acceleration);
         let wanted_up = (wanted / self.tilt_power + Vec3::Y).normalize();
-        let tilt = self.tilt_frequency
-            * level(self.tilt_frequency * up.cross(wanted_up) - 1.8 * motion.spin);
+        // Upside down there is no shortest way back, so it always rolls to the right.
+        let error = up.cross(wanted_up).lerp(motion.forward(), ease(-0.6, -0.9, up.y));
+        let tilt = self.tilt_frequency * level(self.tilt_frequency * error - 1.8 * motion.spin);
         let yaw = Vec3::Y * ((yaw_rate - motion.spin.y) * self.yaw_response);
 
         let floor =

@@ -321,6 +321,27 @@ fn aircraft_tilt_to_move_and_hold_their_height() {
 }
 
 #[test]
+fn an_aircraft_on_its_back_gets_up_again() {
+    for (kind, axis) in [Kind::Helicopter, Kind::Drone]
+        .into_iter()
+        .flat_map(|kind| [(kind, Vec3::X), (kind, Vec3::Z)])
+    {
+        for angle in [PI, 2.5, -2.5, 2.7, -2.7] {
+            let wreck = Motion {
+                position: Vec3::Y * 1.2,
+                rotation: Quat::from_axis_angle(axis, angle),
+                ..Motion::default()
+            };
+            let end = Solo::new(MapId::Flat, kind, wreck).hold(COAST, 5.0);
+            assert!(
+                tilt(&end) < 0.1 && end.position.y > 0.9 * kind.spec().rest_height,
+                "{kind}, {angle}: {end:?}"
+            );
+        }
+    }
+}
+
+#[test]
 fn wild_driving_on_the_island_never_goes_through_the_ground_or_gains_speed() {
     let (map, mut random) = (MapId::Island.load(), Pcg32::seed_from_u64(3));
     for kind in Kind::ALL {
