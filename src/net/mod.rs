@@ -1,0 +1,42 @@
+//! Getting snapshots and events between players: wire format, membership and transport.
+//!
+//! Nothing here owns a socket or a clock. `docs/protocol.md` describes the packets.
+
+mod codec;
+mod door;
+pub(crate) mod emulator;
+mod endpoint;
+mod event;
+mod identity;
+mod link;
+mod meter;
+mod packed;
+mod packet;
+mod roster;
+mod session;
+mod stamp;
+
+use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
+
+pub(crate) use door::{Applicant, Refusal};
+pub(crate) use endpoint::{Endpoint, FRAMING_BYTES, MAX_DATAGRAM_BYTES};
+pub(crate) use event::Event;
+pub(crate) use identity::{Identity, PublicId, Token};
+pub(crate) use link::{Link, Wishes};
+pub(crate) use packed::as_received;
+pub(crate) use packet::recipient;
+pub(crate) use roster::{MAX_PLAYERS, MatchInfo, MatchMode, PlayerId, Profile};
+pub(crate) use session::{Delivery, Session};
+pub(crate) use stamp::tick_at;
+
+/// The address of every player on this same device. Packets to it never reach a socket.
+pub(crate) const LOCAL: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0));
+
+/// A packet to send, without laminar's framing.
+#[derive(Clone, Debug)]
+pub(crate) struct Transmit {
+    pub to: SocketAddr,
+    /// `None` during a handshake.
+    pub player: Option<PlayerId>,
+    pub payload: Vec<u8>,
+}

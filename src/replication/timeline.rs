@@ -1,0 +1,160 @@
+//! How far in the past a replica is shown: one delay, moved smoothly between the buffer's and zero.
+
+use std::collections::VecDeque;
+
+use crate::motion::Motion;
+
+/// A replica never runs more than this share faster than its master, or slower.
+const CATCH_UP_RATE: f32 = 0.3;
+const FALL_BACK_RATE: f32 = 0.12;
+/// How quickly that share may change, each second. At 30 m/s it looks like 2.5 g at the most.
+const RATE_CHANGE: f32 = 0.8;
+/// Arrivals that the buffer's size is taken from. A burst is forgotten after this long.
+const ARRIVAL_WINDOW_S: f64 = 3.0;
+const MOST_ARRIVALS: usize = 200;
+const LONGEST_DELAY_S: f32 = 0.5;
+/// The buffer's size follows the link only in steps as big as this, or its replica would waver.
+const DEAD_BAND_S: f32 = 0.015;
+/// How hard two vehicles are expected to steer or accelerate towards each other, together.
+const CLOSING_M_PER_S2: f32 = 8.0;
+/// Hysteresis: a threat must recede this much further, and for this long, before it is over.
+const RELEASE_FACTOR: f32 = 1.2;
+const RELEASE_S: f32 = 0.3;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct TimelineTuning {
+    /// The buffer's depth beyond the link's delay and jitter, in gaps between snapshots.
+    pub buffered_gaps: f32,
+    /// Longer gaps than this are bridged by extrapolation instead of by a deeper buffer.
+    pub longest_gap_s: f32,
+    /// A vehicle this close could be hit however it moves.
+    pub reach_m: f32,
+}
+
+/// Collision prediction: how two vehicles stand to each other.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Approach {
+    /// Between their bounding spheres.
+    pub gap_m: f32,
+    pub closing_m_per_s: f32,
+}
+
+impl Approach {
+    pub(crate) fn between(a: &Motion, b: &Motion, radii: f32) -> Self {
+        let (towards, distance) = (b.position - a.position).normalize_and_length();
+        Self { gap_m: distance - radii, closing_m_per_s: (a.velocity - b.velocity).dot(towards) }
+    }
+
+    /// Whether they could come within `reach_m` in the next `seconds`.
+    pub(crate) fn could_meet(&self, seconds: f32, reach_m: f32) -> bool {
+        let travel = (self.closing_m_per_s + CLOSING_M_PER_S2 * seconds / 2.0) * seconds;
+        self.gap_m < reach_m + travel.max(0.0)
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Timeline {
+    /// The time of each recent snapshot, and its age when it arrived.
+    arrivals: VecDeque<(f64, f32)>,
+    buffer_s: f32,
+    delay_s: f32,
+    rate: f32,
+    /// How much longer a collision counts as possible.
+    threat_left_s: f32,
+}
+
+impl Timeline {
+    pub(super) fn handle_arrival(&mut self, time: f64, age_s: f32, tuning: &TimelineTuning) {
+        self.arrivals.push_back((time, age_s));
+        while self.arrivals.len() > MOST_ARRIVALS || self.arrivals[0].0 < time - ARRIVAL_WINDOW_S {
+            self.arrivals.pop_front();
+        }
+        let mut ages: Vec<f32> = self.arrivals.iter().map(|&(_, age)| age).collect();
+        let rank = (ages.len() - 1) * 9 / 10;
+        let late_s = *ages.select_nth_unstable_by(rank, f32::total_cmp).1;
+        let gap_s = (time - self.arrivals[0].0) as f32 / (ages.len() - 1).max(1) as f32;
+        let depth_s = tuning.buffered_gaps * gap_s.min(tuning.longest_gap_s);
+        let wanted_s = (late_s + depth_s).clamp(0.0, LONGEST_DELAY_S);
+        if (wanted_s - self.buffer_s).abs() > DEAD_BAND_S {
+            self.buffer_s = wanted_s;
+        }
+    }
+
+    /// Whether to be in the present already, given the time that it takes to get there.
+    pub(super) fn must_prepare_for(&self, approach: &Approach, tuning: &TimelineTuning) -> bool {
+        let lead_s = self.buffer_s / CATCH_UP_RATE + CATCH_UP_RATE / RATE_CHANGE + 0.15;
+        let slack = if self.is_threatened() { RELEASE_FACTOR } else { 1.0 };
+        approach.could_meet(lead_s * slack, tuning.reach_m * slack)
+    }
+
+    pub(super) fn handle_threat(&mut self) {
+        self.threat_left_s = RELEASE_S;
+    }
+
+    pub(super) fn is_threatened(&self) -> bool {
+        self.threat_left_s > 0.0
+    }
+
+    pub(super) fn buffer_s(&self) -> f32 {
+        self.buffer_s
+    }
+
+    pub(super) fn delay_s(&self) -> f32 {
+        self.delay_s
+    }
+
+    /// Moves towards the present under a threat, and otherwise towards `past_s`.
+    pub(super) fn advance(&mut self, seconds: f32, past_s: f32) {
+        let distance = self.goal(past_s) - self.delay_s;
+        self.threat_left_s -= seconds;
+        let stoppable = (2.0 * RATE_CHANGE * distance.abs()).sqrt().copysign(distance);
+        let change = stoppable.clamp(-CATCH_UP_RATE, FALL_BACK_RATE) - self.rate;
+        self.rate += change.clamp(-RATE_CHANGE * seconds, RATE_CHANGE * seconds);
+        let travel = self.rate * seconds;
+        if travel * distance >= 0.0 && travel.abs() >= distance.abs() {
+            (self.delay_s, self.rate) = (self.delay_s + distance, 0.0);
+        } else {
+            self.delay_s = (self.delay_s + travel).max(0.0);
+        }
+    }
+
+    /// Goes there at once, when there is no smooth motion to keep.
+    pub(super) fn jump(&mut self, past_s: f32) {
+        (self.delay_s, self.rate) = (self.goal(past_s), 0.0);
+    }
+
+    fn goal(&self, past_s: f32) -> f32 {
+        if self.is_threatened() { 0.0 } else { past_s }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TUNING: TimelineTuning =
+        TimelineTuning { buffered_gaps: 1.5, longest_gap_s: 0.2, reach_m: 3.0 };
+    const STEP_S: f32 = 1.0 / 120.0;
+
+    #[test]
+    fn reaches_the_present_before_any_contact_without_a_surge() {
+        for (age_s, closing) in [(0.005, 5.0), (0.05, 60.0), (0.2, 90.0), (0.2, 10.0)] {
+            let mut timeline = Timeline::default();
+            (0..40).for_each(|n| timeline.handle_arrival(f64::from(n) * 0.05, age_s, &TUNING));
+            timeline.jump(timeline.buffer_s());
+            assert!(timeline.delay_s() > age_s + 0.05);
+
+            let mut approach = Approach { gap_m: 400.0, closing_m_per_s: closing };
+            while approach.gap_m > 0.0 {
+                if timeline.must_prepare_for(&approach, &TUNING) {
+                    timeline.handle_threat();
+                }
+                let before = timeline.delay_s();
+                timeline.advance(STEP_S, timeline.buffer_s());
+                assert!(before - timeline.delay_s() <= CATCH_UP_RATE * STEP_S * 1.01);
+                approach.gap_m -= closing * STEP_S;
+            }
+            assert_eq!(timeline.delay_s(), 0.0);
+        }
+    }
+}
