@@ -2,6 +2,26 @@
 //!
 //! `ARCHITECTURE.md` describes the modules and the way data flows through them.
 
+// A phone has no command line or lab, which alone use some items. Desktop builds check all of them.
+#![cfg_attr(any(target_os = "android", target_os = "ios"), allow(dead_code, unused_imports))]
+
+mod app;
+#[cfg(not(any(target_os = "android", target_os = "ios")))]
+mod cli;
 mod controls;
+mod game;
+mod live;
+mod measure;
 mod motion;
+mod net;
+mod platform;
+mod replication;
 mod sim;
+#[cfg(test)]
+mod testing;
+
+/// Runs the `shunt` command with this process's arguments.
+#[cfg(not(any(target_os = "android", target_os = "ios")))]
+pub fn run_command_line() -> std::process::ExitCode {
+    cli::run()
+}

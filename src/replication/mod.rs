@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use agreement::ImpactReport;
 pub(crate) use clock::ClockSync;
 pub(crate) use replica::{Replica, Touch};
-pub(crate) use schedule::{Audience, Schedule};
+pub(crate) use schedule::{Audience, Cadence, Schedule};
 pub(crate) use snapshot::{Sampler, Snapshot};
 pub(crate) use timeline::Approach;
 pub(crate) use tuning::{Bodies, Tuning};

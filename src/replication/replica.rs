@@ -87,14 +87,19 @@ impl Replica {
         }
     }
 
-    /// The best guess at where the master is `now`, for collision prediction.
+    /// The best guess at where the master is `now`, for collision prediction. A ghost has none.
     pub(crate) fn present(&self, now: f64, tuning: &Tuning) -> Option<Motion> {
-        self.track.sample(now, tuning.predictor).map(|(motion, _)| motion)
+        self.track.sample(now, tuning.predictor).filter(|_| !self.ghost).map(|(motion, _)| motion)
     }
 
     /// Whether a vehicle on this approach is close enough for their timelines to matter.
     pub(crate) fn must_prepare_for(&self, approach: &Approach, tuning: &Tuning) -> bool {
         self.timeline.must_prepare_for(approach, &tuning.timeline)
+    }
+
+    /// How much notice of a collision it needs.
+    pub(crate) fn lead_s(&self) -> f32 {
+        self.timeline.lead_s()
     }
 
     /// Brings the replica to the present, and keeps it there for as long as this is repeated.

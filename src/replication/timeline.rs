@@ -82,9 +82,13 @@ impl Timeline {
 
     /// Whether to be in the present already, given the time that it takes to get there.
     pub(super) fn must_prepare_for(&self, approach: &Approach, tuning: &TimelineTuning) -> bool {
-        let lead_s = self.buffer_s / CATCH_UP_RATE + CATCH_UP_RATE / RATE_CHANGE + 0.15;
         let slack = if self.is_threatened() { RELEASE_FACTOR } else { 1.0 };
-        approach.could_meet(lead_s * slack, tuning.reach_m * slack)
+        approach.could_meet(self.lead_s() * slack, tuning.reach_m * slack)
+    }
+
+    /// How long it takes to reach the present from the buffer, with a little to spare.
+    pub(super) fn lead_s(&self) -> f32 {
+        self.buffer_s / CATCH_UP_RATE + CATCH_UP_RATE / RATE_CHANGE + 0.1
     }
 
     pub(super) fn handle_threat(&mut self) {

@@ -1,0 +1,200 @@
+//! A phone: its owner's `Peer`, any bots, and the one laminar endpoint that they share.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+
+use super::{BotPilot, Peer, Pilot, ReplicaReport};
+use crate::net::emulator::{Conditions, Emulator, InFlight};
+use crate::net::{
+    self, Applicant, Endpoint, FRAMING_BYTES, Identity, LOCAL, MatchInfo, PlayerId, Profile, Refusal, Session,
+    Transmit,
+};
+use crate::replication::Method;
+
+/// How a device's owner gets into a match.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Entry {
+    Host(MatchInfo),
+    /// Through any member, at this address.
+    Join(SocketAddr),
+}
+
+/// A packet that left one of the device's players.
+#[derive(Clone, Debug)]
+pub(crate) struct Sent {
+    /// Either number is `None` while that player is still joining.
+    pub from: Option<PlayerId>,
+    pub to: Option<PlayerId>,
+    /// As UDP payload, with laminar's header.
+    pub bytes: usize,
+    pub route: Route,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Route {
+    /// For the caller to put on the network.
+    Socket { to: SocketAddr, datagram: Vec<u8> },
+    /// Already on its way in memory, unless the emulated link lost it.
+    Local { arrival: Option<f64> },
+}
+
+enum Stage {
+    Joining(Box<Applicant>),
+    Playing(Box<Peer>),
+}
+
+pub(crate) struct Device {
+    endpoint: Endpoint,
+    method: Method,
+    /// The owner first, then the bots.
+    players: Vec<Stage>,
+    bots: Vec<BotPilot>,
+    /// What packets between this device's own players go through.
+    pub local_link: Conditions,
+    emulators: BTreeMap<(PlayerId, PlayerId), Emulator>,
+    in_flight: InFlight<Vec<u8>>,
+}
+
+impl Device {
+    pub(crate) fn new(entry: Entry, identity: Identity, profile: Profile, method: Method, now: f64) -> Self {
+        let owner = match entry {
+            Entry::Host(info) => Stage::Playing(Box::new(Peer::new(Session::host(&identity, profile, info), method, now))),
+            Entry::Join(member) => Stage::Joining(Box::new(Applicant::new(identity, profile, member))),
+        };
+        Self {
+            endpoint: Endpoint::new(),
+            method,
+            players: vec![owner],
+            bots: Vec::new(),
+            local_link: Conditions::default(),
+            emulators: BTreeMap::new(),
+            in_flight: InFlight::new(),
+        }
+    }
+
+    /// The bot joins through the owner, like any other player. Its identity must name this device.
+    pub(crate) fn add_bot(&mut self, identity: Identity, profile: Profile, seed: u64) {
+        self.players.push(Stage::Joining(Box::new(Applicant::new(identity, profile, LOCAL))));
+        self.bots.push(BotPilot::new(seed));
+    }
+
+    /// The owner's game, once admitted.
+    pub(crate) fn peer(&self) -> Option<&Peer> {
+        self.players[0].peer()
+    }
+
+    pub(crate) fn peer_mut(&mut self) -> Option<&mut Peer> {
+        self.players[0].peer_mut()
+    }
+
+    pub(crate) fn peers(&self) -> impl Iterator<Item = &Peer> {
+        self.players.iter().filter_map(Stage::peer)
+    }
+
+    /// Why the owner was turned away.
+    pub(crate) fn refusal(&self) -> Option<Refusal> {
+        match &self.players[0] {
+            Stage::Joining(applicant) => applicant.refusal(),
+            Stage::Playing(_) => None,
+        }
+    }
+
+    pub(crate) fn set_method(&mut self, method: Method) {
+        self.method = method;
+        self.players.iter_mut().filter_map(Stage::peer_mut).for_each(|peer| peer.set_method(method));
+    }
+
+    /// The next update says goodbye for everyone on this device.
+    pub(crate) fn leave(&mut self, now: f64) {
+        self.players.iter_mut().filter_map(Stage::peer_mut).for_each(|peer| peer.leave(now));
+    }
+
+    pub(crate) fn handle_datagram(&mut self, datagram: &[u8], from: SocketAddr, arrived: f64) {
+        if from != LOCAL && let Some(payload) = self.endpoint.receive(datagram, from, arrived) {
+            self.deliver(&payload, from, arrived);
+        }
+    }
+
+    fn deliver(&mut self, payload: &[u8], from: SocketAddr, arrived: f64) {
+        let to = net::recipient(payload);
+        let is_addressed = |peer: &Peer| Some(peer.session().number()) == to;
+        // A player that has just been renumbered still gets packets under its old number.
+        let is_misaddressed = to.is_some() && !self.peers().any(is_addressed);
+        for (index, player) in self.players.iter_mut().enumerate() {
+            match player {
+                Stage::Joining(applicant) => {
+                    if let Some(session) = applicant.handle_packet(payload, from, arrived) {
+                        *player = Stage::Playing(Box::new(Peer::new(session, self.method, arrived)));
+                    }
+                }
+                // The owner alone answers the door.
+                Stage::Playing(peer) if is_addressed(peer) || is_misaddressed || (to.is_none() && index == 0) => {
+                    peer.handle_packet(payload, from, arrived);
+                }
+                Stage::Playing(_) => {}
+            }
+        }
+    }
+
+    /// Runs one frame for every player, with `pilot` driving for the owner.
+    pub(crate) fn update(&mut self, now: f64, pilot: &mut dyn Pilot) -> Vec<Sent> {
+        while let Some((arrived, payload)) = self.in_flight.pop(now) {
+            self.deliver(&payload, LOCAL, arrived);
+        }
+        let mut sent = Vec::new();
+        for index in 0..self.players.len() {
+            let (from, transmits) = match &mut self.players[index] {
+                Stage::Joining(applicant) => (None, applicant.poll_transmit(now).into_iter().collect()),
+                Stage::Playing(peer) => {
+                    peer.update(now, if index == 0 { &mut *pilot } else { &mut self.bots[index - 1] });
+                    (Some(peer.session().number()), peer.poll_transmits())
+                }
+            };
+            sent.extend(transmits.into_iter().filter_map(|transmit| self.send(from, transmit, now)));
+        }
+        sent
+    }
+
+    fn send(&mut self, from: Option<PlayerId>, transmit: Transmit, now: f64) -> Option<Sent> {
+        let (to, bytes) = (transmit.player, FRAMING_BYTES + transmit.payload.len());
+        if transmit.to != LOCAL {
+            let route = Route::Socket { to: transmit.to, datagram: self.endpoint.send(transmit, now)? };
+            return Some(Sent { from, to, bytes, route });
+        }
+        let arrivals: Vec<f64> = match from.zip(to) {
+            Some(pair @ (PlayerId(from), PlayerId(to))) => {
+                let seeded = || Emulator::new(u64::from(from) << 8 | u64::from(to));
+                self.emulators.entry(pair).or_insert_with(seeded).arrivals(now, &self.local_link).collect()
+            }
+            None => vec![now],
+        };
+        arrivals.iter().for_each(|&arrival| self.in_flight.push(arrival, transmit.payload.clone()));
+        Some(Sent { from, to, bytes, route: Route::Local { arrival: arrivals.first().copied() } })
+    }
+
+    /// The owner's replicas, with the truth about those whose masters are on this device.
+    pub(crate) fn replica_reports(&self) -> Vec<ReplicaReport> {
+        let mut reports = self.peer().map(Peer::replica_reports).unwrap_or_default();
+        for report in &mut reports {
+            let master = self.peers().find(|peer| peer.session().number() == report.player);
+            report.truth = master.map(Peer::master_drawn);
+        }
+        reports
+    }
+}
+
+impl Stage {
+    fn peer(&self) -> Option<&Peer> {
+        match self {
+            Self::Playing(peer) => Some(peer),
+            Self::Joining(_) => None,
+        }
+    }
+
+    fn peer_mut(&mut self) -> Option<&mut Peer> {
+        match self {
+            Self::Playing(peer) => Some(peer),
+            Self::Joining(_) => None,
+        }
+    }
+}

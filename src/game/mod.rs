@@ -1,0 +1,17 @@
+//! One player's whole game, and the device that runs one or more of them.
+//!
+//! Nothing here owns a socket, a clock, a thread or a window. The phone, the headless bot, the tests
+//! and the lab all give it the time, the controls and the packets, and take packets and a view.
+
+mod device;
+mod master;
+mod peer;
+mod pilot;
+mod remote;
+mod threat;
+mod view;
+
+pub(crate) use device::{Device, Entry, Route, Sent};
+pub(crate) use peer::{MasterContact, Peer, layout};
+pub(crate) use pilot::{BotPilot, Pilot, Situation};
+pub(crate) use view::{ImpactView, Rate, ReplicaReport, VehicleView, View};

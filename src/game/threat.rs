@@ -1,0 +1,46 @@
+//! Collision prediction across the whole field: which replicas must be shown at which time.
+
+use super::master::Master;
+use super::remote::Remote;
+use crate::replication::{Approach, Bodies, Tuning};
+
+/// Brings to the present every replica that could hit the master. Replicas that could hit each other
+/// get one time between them, or a spectator would see them overlap.
+pub(super) fn assess(master: &Master, remotes: &mut [Remote], all_near: bool, tuning: &Tuning) {
+    let mut groups: Vec<usize> = (0..remotes.len()).collect();
+    for (a, first) in remotes.iter().enumerate() {
+        for (b, second) in remotes.iter().enumerate().skip(a + 1) {
+            if groups[a] != groups[b] && could_touch(first, second) {
+                let (kept, merged) = (groups[a], groups[b]);
+                groups.iter_mut().filter(|group| **group == merged).for_each(|group| *group = kept);
+            }
+        }
+    }
+
+    // For each group: whether any member is near, and the deepest buffer.
+    let mut needs = vec![(false, 0f32); remotes.len()];
+    for (remote, &group) in remotes.iter_mut().zip(&groups) {
+        let is_threat = |approach| remote.replica.must_prepare_for(&approach, tuning);
+        remote.is_near = tuning.bodies == Bodies::Dynamic && (all_near || approach(master, remote).is_some_and(is_threat));
+        needs[group] = (needs[group].0 || remote.is_near, needs[group].1.max(remote.replica.buffer_s()));
+    }
+    for (remote, &group) in remotes.iter_mut().zip(&groups) {
+        let (is_near, past_s) = needs[group];
+        remote.past_s = past_s;
+        if is_near {
+            remote.replica.handle_threat();
+        }
+    }
+}
+
+pub(super) fn approach(master: &Master, remote: &Remote) -> Option<Approach> {
+    let radii = master.kind.spec().radius + remote.profile.kind.spec().radius;
+    Some(Approach::between(&master.motion, remote.present.as_ref()?, radii))
+}
+
+fn could_touch(first: &Remote, second: &Remote) -> bool {
+    let (Some(a), Some(b)) = (&first.present, &second.present) else { return false };
+    let radii = first.profile.kind.spec().radius + second.profile.kind.spec().radius;
+    let lead_s = first.replica.lead_s().max(second.replica.lead_s());
+    Approach::between(a, b, radii).could_meet(lead_s, 0.0)
+}
