@@ -39,6 +39,21 @@ impl Motion {
         }
     }
 
+    /// `elapsed_s` along the cubic that leaves `self` and meets `end` after `span_s`, each at its
+    /// own velocity.
+    pub(crate) fn curve_to(&self, end: &Self, span_s: f32, elapsed_s: f32) -> Self {
+        let s = elapsed_s / span_s;
+        let mean_velocity = (end.position - self.position) / span_s;
+        let square = 3.0 * mean_velocity - 2.0 * self.velocity - end.velocity;
+        let cube = self.velocity + end.velocity - 2.0 * mean_velocity;
+        Self {
+            position: self.position + (self.velocity + (square + cube * s) * s) * elapsed_s,
+            rotation: self.rotation.slerp(end.rotation, s),
+            velocity: self.velocity + (2.0 * square + 3.0 * cube * s) * s,
+            spin: self.spin.lerp(end.spin, s),
+        }
+    }
+
     /// Where the body is after `seconds` with no force on it.
     pub(crate) fn coasted(&self, seconds: f32) -> Self {
         Self {

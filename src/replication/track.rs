@@ -43,29 +43,13 @@ impl Track {
             from.time <= time && to.resets == from.resets && to.time - from.time < SILENCE_LIMIT_S
         };
         let motion = match self.snapshots.get(at + 1).filter(joins_up) {
-            Some(to) => hermite(from, to, time),
+            Some(to) => from.motion.curve_to(&to.motion, (to.time - from.time) as f32, (time - from.time) as f32),
             None => {
                 let ahead_s = (time - from.time).clamp(-SILENCE_LIMIT_S, SILENCE_LIMIT_S);
                 predictor.predict(from, ahead_s as f32)
             }
         };
         Some((motion, from))
-    }
-}
-
-/// The cubic that leaves one snapshot and meets the next, each at its own velocity.
-fn hermite(from: &Snapshot, to: &Snapshot, time: f64) -> Motion {
-    let span = (to.time - from.time) as f32;
-    let s = (time - from.time) as f32 / span;
-    let (a, b) = (&from.motion, &to.motion);
-    let mean_velocity = (b.position - a.position) / span;
-    let square = 3.0 * mean_velocity - 2.0 * a.velocity - b.velocity;
-    let cube = a.velocity + b.velocity - 2.0 * mean_velocity;
-    Motion {
-        position: a.position + (a.velocity + (square + cube * s) * s) * (s * span),
-        rotation: a.rotation.slerp(b.rotation, s),
-        velocity: a.velocity + (2.0 * square + 3.0 * cube * s) * s,
-        spin: a.spin.lerp(b.spin, s),
     }
 }
 

@@ -1,0 +1,146 @@
+//! The files that users bring: scenarios, drives and links. `docs/formats.md` describes them.
+
+mod drive;
+mod link;
+mod scenario;
+mod table;
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+pub(crate) use drive::Drive;
+pub(crate) use link::{Direction, LinkModel};
+pub(crate) use scenario::{Driving, Entrant, Scenario, Start};
+
+const MAX_CSV_BYTES: u64 = 64 << 20;
+const MAX_TOML_BYTES: u64 = 4 << 20;
+/// The longest scenario or drive.
+const MAX_SECONDS: f64 = 3600.0;
+
+#[derive(Debug, thiserror::Error)]
+#[error("{}{problem}", path.display())]
+pub(crate) struct InputError {
+    path: PathBuf,
+    problem: Problem,
+}
+
+/// What is wrong with a text, and on which line.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Problem {
+    line: Option<usize>,
+    cause: String,
+}
+
+impl Problem {
+    fn on_line(line: usize, cause: impl Into<String>) -> Self {
+        Self { line: Some(line), cause: cause.into() }
+    }
+
+    fn at_byte(text: &str, offset: usize, cause: impl Into<String>) -> Self {
+        Self::on_line(text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1, cause)
+    }
+
+    fn in_file(cause: impl ToString) -> Self {
+        Self { line: None, cause: cause.to_string() }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.line {
+            Some(line) => write!(f, ":{line}: {}", self.cause),
+            None => write!(f, ": {}", self.cause),
+        }
+    }
+}
+
+fn load<T>(path: &Path, max_bytes: u64, parse: impl FnOnce(&str) -> Result<T, Problem>) -> Result<T, InputError> {
+    let read = || {
+        let mut bytes = Vec::new();
+        File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes)).map_err(Problem::in_file)?;
+        if bytes.len() as u64 > max_bytes {
+            return Err(Problem::in_file(format!("the file is over the limit of {} MB", max_bytes >> 20)));
+        }
+        parse(&tidy(&bytes))
+    };
+    read().map_err(|problem| InputError { path: path.into(), problem })
+}
+
+/// Undoes what editors and spreadsheets do to a file. Nothing in these formats depends on case.
+fn tidy(bytes: &[u8]) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes {
+        [0xff, 0xfe, ..] | [1.., 0, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1.., ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8_lossy(bytes).into_owned(),
+    };
+    let plain = |c: char| match c {
+        '\u{feff}' | '\u{200b}' | '\u{1a}' => None,
+        '\r' => Some('\n'),
+        '\u{a0}' | '\u{202f}' => Some(' '),
+        '\u{2212}' | '\u{2013}' => Some('-'),
+        '\u{201c}' | '\u{201d}' => Some('"'),
+        c => Some(c.to_ascii_lowercase()),
+    };
+    text.replace("\r\n", "\n").chars().filter_map(plain).collect()
+}
+
+fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Problem> {
+    toml::from_str(text).map_err(|error| {
+        let cause = error.message().trim().replace('\n', "; ");
+        Problem::at_byte(text, error.span().map_or(0, |span| span.start), cause)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::testing::seeded;
+
+    #[test]
+    fn encodings_and_line_ends_make_no_difference() {
+        let text = "\u{feff}T,X\r\n0,\u{2212}1\r";
+        let little: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), &little, &big, &little[2..]] {
+            assert_eq!(tidy(bytes), "t,x\n0,-1\n");
+        }
+    }
+
+    #[test]
+    fn an_error_names_the_file_and_an_oversized_one_is_refused() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        file.as_file().set_len(MAX_TOML_BYTES + 1).unwrap();
+        let message = Scenario::load(file.path()).unwrap_err().to_string();
+        assert_eq!(message, format!("{}: the file is over the limit of 4 MB", file.path().display()));
+    }
+
+    proptest! {
+        #![proptest_config(seeded())]
+
+        #[test]
+        fn a_damaged_file_is_read_or_refused_in_one_line(
+            which in 0usize..3, at in any::<usize>(), cut in 0usize..6, junk in "[-0-9a-z,;.=\"\\[\\]\n é]{0,6}",
+        ) {
+            let mut bytes = [
+                "t,x,y,z,qx,qy,qz,qw\n0,0,0,0,0,0,0,1\n0.5,1,0,0,0,0,0,1\n1,2,0,0,0,0,0,1\n",
+                "t,delay_ms\n0,10\n0.5,\n1,30\n",
+                "seconds = 4\nmap = \"flat\"\n[[vehicle]]\nat = [-3, 0]\ninputs = [{ t = 0.5, steer = -1 }]\n",
+            ][which].as_bytes().to_vec();
+            let at = at % (bytes.len() - cut);
+            bytes.splice(at..at + cut, junk.bytes());
+            let text = tidy(&bytes);
+            let problem = [Drive::parse(&text).err(), LinkModel::parse_csv(&text).err(), Scenario::parse(&text).err()];
+            prop_assert!(problem.iter().flatten().count() >= 2);
+            prop_assert!(problem.iter().flatten().all(|p| !p.cause.is_empty() && !p.cause.contains('\n')));
+        }
+    }
+}

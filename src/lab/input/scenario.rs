@@ -1,0 +1,258 @@
+//! A scenario: where vehicles start, and how they are driven.
+
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::str::FromStr;
+
+use glam::{Vec2, Vec3};
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::{InputError, MAX_SECONDS, MAX_TOML_BYTES, Problem};
+use crate::controls::Controls;
+use crate::motion::Motion;
+use crate::net::MAX_PLAYERS;
+use crate::sim::{Kind, Layout, Map, MapId, Task};
+
+const FORMAT: u32 = 1;
+/// Of seconds times players squared. Every screen's every pose is kept for scoring: about 750 MB.
+const MAX_VIEW_SECONDS: f64 = 160_000.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Scenario {
+    pub seconds: f64,
+    pub map: MapId,
+    pub entrants: Vec<Entrant>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Entrant {
+    pub kind: Kind,
+    pub start: Start,
+    pub driving: Driving,
+}
+
+/// What is left out is as the map's own start has it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Start {
+    pub at: Option<Vec2>,
+    pub towards: Option<Vec2>,
+    pub speed: f32,
+    /// Above the resting height.
+    pub height: f32,
+    /// Upward speed.
+    pub climb: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Driving {
+    /// In order of time. Each holds until the next.
+    Inputs(Vec<(f64, Controls)>),
+    Bot(Task),
+}
+
+impl Entrant {
+    pub(in crate::lab) fn starting_motion(&self, slot: usize, map: &Map) -> Motion {
+        let Start { at, towards, speed, height, climb } = self.start;
+        let layout = if matches!(self.driving, Driving::Bot(Task::Derby)) { Layout::Derby } else { Layout::Race };
+        let mut motion = map.start(self.kind, layout, slot as u8);
+        if at.is_some() || towards.is_some() {
+            let facing = if at.is_some() { Vec3::X } else { motion.forward() };
+            let at = at.unwrap_or(Vec2::new(motion.position.x, motion.position.z));
+            motion = map.resting(self.kind, at.x, at.y, towards.map_or(facing, |t| Vec3::new(t.x, 0.0, t.y).normalize()));
+        }
+        motion.position.y += height;
+        Motion { velocity: motion.forward() * speed + Vec3::Y * climb, ..motion }
+    }
+}
+
+impl Scenario {
+    pub(crate) fn load(path: &Path) -> Result<Self, InputError> {
+        super::load(path, MAX_TOML_BYTES, Self::parse)
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self, Problem> {
+        let file: File = super::from_toml(text)?;
+        let check = Checker(text);
+        if let Some(format) = file.format.filter(|format| *format.get_ref() != FORMAT) {
+            return Err(check.fault(&format, format!("this version reads only `format = {FORMAT}`")));
+        }
+        let seconds = check.within("seconds", &file.seconds, 0.1..=MAX_SECONDS)?;
+        let Some(last) = file.vehicle.last() else { return Err(Problem::on_line(1, "there is no [[vehicle]]")) };
+        if file.vehicle.len() > MAX_PLAYERS.into() {
+            return Err(check.fault(last, format!("a scenario holds at most {MAX_PLAYERS} vehicles")));
+        }
+        let longest = (MAX_VIEW_SECONDS / file.vehicle.len().pow(2) as f64).floor();
+        if seconds > longest {
+            return Err(check.fault(&file.seconds, format!("with this many vehicles the limit is {longest} seconds")));
+        }
+        Ok(Self {
+            seconds,
+            map: file.map.map_or(Ok(MapId::Flat), |map| check.word(&map))?,
+            entrants: file.vehicle.iter().map(|vehicle| check.entrant(vehicle.get_ref())).collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+type Number = Spanned<f64>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    format: Option<Spanned<u32>>,
+    seconds: Number,
+    map: Option<Spanned<String>>,
+    #[serde(default)]
+    vehicle: Vec<Spanned<FileVehicle>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FileVehicle {
+    kind: Option<Spanned<String>>,
+    at: Option<Spanned<Vec<Number>>>,
+    towards: Option<Spanned<Vec<Number>>>,
+    speed: Option<Number>,
+    height: Option<Number>,
+    climb: Option<Number>,
+    driver: Option<Spanned<String>>,
+    inputs: Option<Vec<FileInput>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FileInput {
+    t: Number,
+    throttle: Option<Number>,
+    brake: Option<Number>,
+    steer: Option<Number>,
+    lift: Option<Number>,
+    handbrake: Option<Spanned<toml::Value>>,
+}
+
+/// Checks values, with the text that they came from so that it can name their lines.
+struct Checker<'a>(&'a str);
+
+impl Checker<'_> {
+    fn entrant(&self, vehicle: &FileVehicle) -> Result<Entrant, Problem> {
+        let towards = self.pair("towards", &vehicle.towards, 1e6)?;
+        if let Some(written) = vehicle.towards.as_ref().filter(|_| towards.is_some_and(|t| t.length() < 1e-6)) {
+            return Err(self.fault(written, "`towards` must point somewhere"));
+        }
+        let start = Start {
+            at: self.pair("at", &vehicle.at, 1000.0)?,
+            towards,
+            speed: self.optional("speed", &vehicle.speed, -100.0..=100.0)?,
+            height: self.optional("height", &vehicle.height, -50.0..=200.0)?,
+            climb: self.optional("climb", &vehicle.climb, -50.0..=50.0)?,
+        };
+        let driving = match (&vehicle.driver, &vehicle.inputs) {
+            (Some(driver), Some(_)) => return Err(self.fault(driver, "give `driver` or `inputs`, not both")),
+            (Some(driver), None) => Driving::Bot(match driver.get_ref().trim() {
+                "race" => Task::Race,
+                "derby" => Task::Derby,
+                other => return Err(self.fault(driver, format!("unknown driver {other:?}: use race or derby"))),
+            }),
+            (None, inputs) => Driving::Inputs(self.inputs(inputs.as_deref().unwrap_or_default())?),
+        };
+        Ok(Entrant { kind: vehicle.kind.as_ref().map_or(Ok(Kind::Car), |kind| self.word(kind))?, start, driving })
+    }
+
+    fn inputs(&self, inputs: &[FileInput]) -> Result<Vec<(f64, Controls)>, Problem> {
+        let mut checked: Vec<(f64, Controls)> = Vec::new();
+        for input in inputs {
+            let t = self.within("t", &input.t, 0.0..=MAX_SECONDS)?;
+            if let Some((before, _)) = checked.last().filter(|(before, _)| t < *before) {
+                return Err(self.fault(&input.t, format!("time must run forwards, but {t} follows {before}")));
+            }
+            let controls = Controls {
+                throttle: self.optional("throttle", &input.throttle, 0.0..=1.0)?,
+                brake: self.optional("brake", &input.brake, 0.0..=1.0)?,
+                steer: self.optional("steer", &input.steer, -1.0..=1.0)?,
+                lift: self.optional("lift", &input.lift, -1.0..=1.0)?,
+                handbrake: input.handbrake.as_ref().map_or(Ok(false), |value| self.switch("handbrake", value))?,
+            };
+            checked.push((t, controls));
+        }
+        Ok(checked)
+    }
+
+    fn switch(&self, key: &str, value: &Spanned<toml::Value>) -> Result<bool, Problem> {
+        match *value.get_ref() {
+            toml::Value::Boolean(on) => Ok(on),
+            toml::Value::Integer(on @ 0..=1) => Ok(on == 1),
+            _ => Err(self.fault(value, format!("`{key}` must be true or false"))),
+        }
+    }
+
+    fn pair(&self, key: &str, pair: &Option<Spanned<Vec<Number>>>, limit: f64) -> Result<Option<Vec2>, Problem> {
+        let Some(pair) = pair else { return Ok(None) };
+        let [x, z] = &pair.get_ref()[..] else { return Err(self.fault(pair, format!("`{key}` must be [x, z]"))) };
+        Ok(Some(Vec2::new(self.within(key, x, -limit..=limit)? as f32, self.within(key, z, -limit..=limit)? as f32)))
+    }
+
+    fn optional(&self, key: &str, value: &Option<Number>, range: RangeInclusive<f64>) -> Result<f32, Problem> {
+        Ok(value.as_ref().map_or(Ok(0.0), |value| self.within(key, value, range))? as f32)
+    }
+
+    fn within(&self, key: &str, value: &Number, range: RangeInclusive<f64>) -> Result<f64, Problem> {
+        let (number, least, most) = (*value.get_ref(), range.start(), range.end());
+        let fault = || self.fault(value, format!("`{key}` is {number}, but must be from {least} to {most}"));
+        range.contains(&number).then_some(number).ok_or_else(fault)
+    }
+
+    fn word<T: FromStr<Err: ToString>>(&self, word: &Spanned<String>) -> Result<T, Problem> {
+        word.get_ref().trim().parse().map_err(|error: T::Err| self.fault(word, error.to_string()))
+    }
+
+    fn fault<T>(&self, value: &Spanned<T>, cause: impl Into<String>) -> Problem {
+        Problem::at_byte(self.0, value.span().start, cause)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn format_1_reads_with_every_key() {
+        let scenario = Scenario::parse(
+            "format = 1\nseconds = 4\nmap = \"flat\"\n\
+             [[vehicle]]\nkind = \"car\"\nat = [-30, 0.5]\ntowards = [0, -2]\nspeed = 30\nheight = 2\nclimb = 1\n\
+             inputs = [{ t = 0.5, throttle = 1, steer = -0.3, handbrake = true, lift = 0 }, { t = 2, brake = 1 }]\n\
+             [[vehicle]]\ndriver = \"derby\"\n",
+        )
+        .unwrap();
+        let start = scenario.entrants[0].starting_motion(0, &scenario.map.load());
+        assert_eq!((start.position.x, start.position.z), (-30.0, 0.5));
+        assert!(start.position.y > 2.0 && start.velocity.distance(Vec3::new(0.0, 1.0, -30.0)) < 0.2);
+        let Driving::Inputs(inputs) = &scenario.entrants[0].driving else { panic!() };
+        assert_eq!(inputs[1], (2.0, Controls { brake: 1.0, ..Controls::default() }));
+        assert!(inputs[0].1.handbrake && matches!(scenario.entrants[1].driving, Driving::Bot(Task::Derby)));
+    }
+
+    #[test]
+    fn faults_are_named_with_their_line() {
+        for (wrong, cause) in [
+            ("sped = 3", "unknown field `sped`"),
+            ("speed = nan", "`speed` is NaN"),
+            ("kind = \"tank\"", "tank"),
+            ("at = [1, 2, 3]", "`at` must be [x, z]"),
+            ("towards = [0, 0]", "must point somewhere"),
+            ("inputs = [{ t = 2 }, { t = 1 }]", "time must run forwards"),
+            ("inputs = [{ t = 2, steer = 30 }]", "`steer` is 30"),
+            ("driver = \"taxi\"", "unknown driver"),
+        ] {
+            let problem = Scenario::parse(&format!("seconds = 1\n[[vehicle]]\n\n{wrong}\n")).unwrap_err();
+            assert!(problem.line == Some(4) && problem.cause.contains(cause), "{problem:?}");
+        }
+    }
+
+    #[test]
+    fn limits_of_size_are_stated() {
+        let with = |seconds, vehicles| Scenario::parse(&format!("seconds = {seconds}\n{}", "[[vehicle]]\n".repeat(vehicles)));
+        assert!(with(625, 16).is_ok());
+        assert!(with(626, 16).unwrap_err().cause.contains("625 seconds"));
+        assert!(with(1, 17).unwrap_err().cause.contains("at most 16"));
+    }
+}

@@ -1,0 +1,32 @@
+//! Many real `Peer`s on a virtual network and clock, scored against the truth.
+//!
+//! `docs/lab.md` is the manual, and defines each score.
+
+mod driver;
+mod input;
+mod outcome;
+mod path;
+mod score;
+mod single;
+mod suite;
+mod summary;
+pub(crate) mod testbed;
+mod trial;
+
+pub(crate) use input::{Drive, InputError, LinkModel, Scenario};
+pub(crate) use summary::Summary;
+pub(crate) use trial::{Subject, Trial};
+
+use crate::measure::TraceError;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Input(#[from] InputError),
+    #[error(transparent)]
+    Trace(#[from] TraceError),
+    #[error("cannot write {}: {}", .0.display(), .1)]
+    Write(std::path::PathBuf, std::io::Error),
+    #[error("the link is too poor for the players to join and synchronise within {0} s")]
+    NeverJoined(f64),
+}

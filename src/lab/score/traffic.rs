@@ -1,0 +1,31 @@
+//! What replication costs on the wire.
+
+use serde::Serialize;
+
+use crate::measure::PacketRow;
+
+/// IPv4 and UDP.
+const HEADER_BYTES: f32 = 28.0;
+
+/// From one player to one other, on average. Bytes are UDP payload, with laminar's header.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub(crate) struct Traffic {
+    pub packets_per_s: f32,
+    pub bytes_per_s: f32,
+    pub bytes_per_s_with_headers: f32,
+}
+
+impl Traffic {
+    /// `pairs` is the number of directions that the packets were spread over.
+    pub(crate) fn of<'a>(packets: impl IntoIterator<Item = &'a PacketRow>, seconds: f64, pairs: usize) -> Self {
+        let (count, bytes) = packets.into_iter().fold((0, 0), |(count, bytes), row| (count + 1, bytes + row.bytes));
+        let [packets_per_s, bytes_per_s] = [count, bytes].map(|n: usize| (n as f64 / seconds / pairs.max(1) as f64) as f32);
+        Self { packets_per_s, bytes_per_s, bytes_per_s_with_headers: bytes_per_s + packets_per_s * HEADER_BYTES }
+    }
+
+    pub(crate) fn between_all(outcome: &crate::lab::outcome::Outcome) -> Self {
+        let players = outcome.kinds.len();
+        let in_time = outcome.packets.iter().filter(|row| row.t <= outcome.seconds);
+        Self::of(in_time, outcome.seconds, players * (players - 1))
+    }
+}

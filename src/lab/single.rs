@@ -1,0 +1,66 @@
+//! The truth: every vehicle in one physics world, with no network.
+
+use glam::{Vec2, Vec3};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::Scenario;
+use super::driver::ScenarioPilot;
+use super::outcome::{Felt, Outcome};
+use super::testbed::Clock;
+use super::trial::pilot_seed;
+use crate::game::{Pilot, Situation};
+use crate::measure::StateRow;
+use crate::motion::Motion;
+use crate::net::MatchMode;
+use crate::replication::Mode;
+use crate::sim::{BodyId, Contact, STEP_HZ, World};
+
+const STEPS_A_FRAME: u32 = STEP_HZ / 60;
+
+/// Each start is moved by `nudge_m` in a seeded direction, to show how much chaos alone changes.
+pub(crate) fn run(scenario: &Scenario, seed: u64, nudge_m: f32) -> Outcome {
+    let map = scenario.map.load();
+    let mut world = World::new(map.clone());
+    let mut rng = Pcg32::seed_from_u64(seed);
+    let (mut bodies, mut pilots) = (Vec::new(), Vec::new());
+    for (slot, entrant) in scenario.entrants.iter().enumerate() {
+        let mut start = entrant.starting_motion(slot, &map);
+        let nudge = Vec2::from_angle(rng.random_range(0.0..std::f32::consts::TAU)) * nudge_m;
+        start.position += Vec3::new(nudge.x, 0.0, nudge.y);
+        bodies.push(world.add(entrant.kind, start));
+        pilots.push(ScenarioPilot::new(entrant, start, Clock::TRUE, pilot_seed(seed, slot)));
+    }
+
+    let mut outcome = Outcome::new(scenario.seconds, scenario.entrants.iter().map(|entrant| entrant.kind).collect());
+    for step in 0..=(scenario.seconds * f64::from(STEP_HZ)).ceil() as u32 {
+        let time = f64::from(step) / f64::from(STEP_HZ);
+        let motions: Vec<Motion> = bodies.iter().map(|&body| world.motion(body)).collect();
+        for (slot, (pilot, me)) in pilots.iter_mut().zip(&motions).enumerate() {
+            let (player, kind) = (slot as u8, outcome.kinds[slot]);
+            if step % STEPS_A_FRAME == 0 {
+                let row = StateRow { t: time, frame_t: time, viewer: player, vehicle: player, motion: *me, mode: Mode::Master };
+                outcome.push_state(row);
+            }
+            let others = [&motions[..slot], &motions[slot + 1..]].concat();
+            let decision = pilot.decide(&Situation { time, mode: MatchMode::Roam, kind, me, others: &others, map: &map });
+            if decision.reset || map.is_lost(kind, me) {
+                world.set_motion(bodies[slot], map.recovery(kind, me));
+            }
+            world.drive(bodies[slot], Some(decision.controls));
+        }
+        world.step();
+        let end = f64::from(step + 1) / f64::from(STEP_HZ);
+        world.contacts().iter().for_each(|contact| note(contact, end, &bodies, &mut outcome));
+    }
+    outcome
+}
+
+fn note(contact: &Contact, t: f64, bodies: &[BodyId], outcome: &mut Outcome) {
+    let slot = |body| bodies.iter().position(|&known| known == body);
+    let Some((a, b)) = slot(contact.a).zip(contact.b.and_then(slot)) else { return };
+    for (player, other, impulse) in [(a, b, contact.impulse), (b, a, -contact.impulse)] {
+        let velocity_change = impulse / outcome.kinds[player].spec().mass;
+        outcome.felt.push(Felt { t, player: player as u8, other: other as u8, point: contact.point, velocity_change });
+    }
+}

@@ -1,0 +1,137 @@
+//! Devices on a virtual network, each with its own imperfect clock and its own frames.
+
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::input::{Direction, LinkModel};
+use crate::controls::Controls;
+use crate::game::{Device, Entry, Peer, Pilot, Route};
+use crate::measure::PacketRow;
+use crate::net::emulator::InFlight;
+use crate::net::{Identity, PlayerId, Profile};
+use crate::replication::Method;
+
+/// An ordinary phone's crystal is within this of true.
+const MOST_DRIFT: f64 = 100e-6;
+
+/// A device's clock, against true time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    pub offset: f64,
+    pub rate: f64,
+}
+
+impl Clock {
+    pub(crate) const TRUE: Self = Self { offset: 0.0, rate: 1.0 };
+
+    pub(crate) fn local(&self, time: f64) -> f64 {
+        self.offset + time * self.rate
+    }
+
+    pub(crate) fn true_time(&self, local: f64) -> f64 {
+        (local - self.offset) / self.rate
+    }
+}
+
+pub(crate) struct Node {
+    pub device: Device,
+    pub pilot: Box<dyn Pilot>,
+    pub clock: Clock,
+    /// Only an address on the virtual network: no socket is ever opened.
+    pub address: SocketAddr,
+    /// On its own clock.
+    pub frame_s: f64,
+    /// In true time. Putting it off suspends the device.
+    pub next_frame: f64,
+    inbox: InFlight<(Vec<u8>, SocketAddr)>,
+}
+
+/// One device's frame.
+pub(crate) struct Frame {
+    pub node: usize,
+    /// What it sent on the network, from node to node.
+    pub packets: Vec<PacketRow>,
+}
+
+pub(crate) struct Testbed {
+    pub nodes: Vec<Node>,
+    pub link: LinkModel,
+    /// True time.
+    pub time: f64,
+    directions: BTreeMap<(usize, usize), Direction>,
+    seed: u64,
+    rng: Pcg32,
+}
+
+impl Testbed {
+    pub(crate) fn new(link: LinkModel, seed: u64, time: f64) -> Self {
+        Self { nodes: Vec::new(), link, time, directions: BTreeMap::new(), seed, rng: Pcg32::seed_from_u64(seed) }
+    }
+
+    /// Switches on a new device, whose owner touches no control until it is given a pilot.
+    pub(crate) fn add(&mut self, entry: Entry, profile: Profile, method: Method) -> &mut Node {
+        let (index, rng) = (self.nodes.len(), &mut self.rng);
+        let clock = Clock { offset: rng.random_range(100.0..10_000.0), rate: 1.0 + rng.random_range(-MOST_DRIFT..MOST_DRIFT) };
+        let identity = Identity::new(rng.random(), 0, rng.random());
+        self.nodes.push(Node {
+            device: Device::new(entry, identity, profile, method, clock.local(self.time)),
+            pilot: Box::new(Controls::default()),
+            clock,
+            address: SocketAddr::from(([127, 0, 0, 1], 1000 + index as u16)),
+            frame_s: 1.0 / 60.0,
+            next_frame: self.time + rng.random_range(0.0..1.0 / 60.0),
+            inbox: InFlight::new(),
+        });
+        &mut self.nodes[index]
+    }
+
+    /// Runs the next frame of any device, unless that is after `until`.
+    pub(crate) fn step(&mut self, until: f64) -> Option<Frame> {
+        let next = self.nodes.iter_mut().enumerate().min_by(|a, b| a.1.next_frame.total_cmp(&b.1.next_frame));
+        let Some((index, node)) = next.filter(|(_, node)| node.next_frame <= until) else {
+            self.time = until;
+            return None;
+        };
+        self.time = node.next_frame;
+        node.next_frame += node.frame_s / node.clock.rate;
+        while let Some((arrived, (datagram, from))) = node.inbox.pop(self.time) {
+            node.device.handle_datagram(&datagram, from, node.clock.local(arrived));
+        }
+        let sent = node.device.update(node.clock.local(self.time), node.pilot.as_mut());
+        let on_network = sent.into_iter().filter_map(|sent| match sent.route {
+            Route::Socket { to, datagram } => Some((to, datagram)),
+            Route::Local { .. } => None,
+        });
+        Some(Frame { node: index, packets: on_network.map(|(to, datagram)| self.send(index, to, datagram)).collect() })
+    }
+
+    fn send(&mut self, from: usize, address: SocketAddr, datagram: Vec<u8>) -> PacketRow {
+        let to = self.nodes.iter().position(|node| node.address == address);
+        let mut arrived = None;
+        if let Some(to) = to {
+            let direction = self.directions.entry((from, to)).or_insert_with(|| Direction::new(from, to, self.seed));
+            let (arrivals, source) = (direction.arrivals(self.time, &self.link), self.nodes[from].address);
+            arrivals.iter().for_each(|&at| self.nodes[to].inbox.push(at, (datagram.clone(), source)));
+            arrived = arrivals.into_iter().reduce(f64::min);
+        }
+        PacketRow { t: self.time, from: Some(from as u8), to: to.map(|to| to as u8), bytes: datagram.len(), arrived }
+    }
+
+    pub(crate) fn run_until(&mut self, time: f64) {
+        while self.step(time).is_some() {}
+    }
+
+    /// Whether every owner has joined, and knows every other's clock and vehicle.
+    pub(crate) fn all_see_all(&self) -> bool {
+        let sees_all = |peer: &Peer| peer.view().vehicles.len() >= self.nodes.len();
+        self.nodes.iter().all(|node| node.device.peer().is_some_and(sees_all))
+    }
+
+    /// Which node's owner has a number.
+    pub(crate) fn node_of(&self, player: PlayerId) -> Option<usize> {
+        self.nodes.iter().position(|node| node.device.peer().is_some_and(|peer| peer.session().number() == player))
+    }
+}

@@ -1,0 +1,143 @@
+//! One networked experiment: players join, synchronise, and then play a scenario or watch a drive.
+
+use super::driver::{ReplayPilot, ScenarioPilot};
+use super::outcome::{Felt, Outcome};
+use super::path::Trail;
+use super::testbed::{Clock, Frame, Testbed};
+use super::{Drive, Error, LinkModel, Scenario};
+use crate::game::{Entry, Pilot};
+use crate::measure::StateRow;
+use crate::motion::Motion;
+use crate::net::{MatchInfo, MatchMode, Profile};
+use crate::replication::{Method, Tuning};
+use crate::sim::{Kind, MapId};
+
+/// Time for joining and synchronising, before time 0. A poorer link gets the next longer one.
+const WARM_UPS_S: [f64; 3] = [8.0, 24.0, 72.0];
+/// Everyone must have been in sight of everyone for the last part of it.
+const SETTLING_S: f64 = 3.0;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'a> {
+    Scenario(&'a Scenario),
+    /// Player 0 follows it, and player 1 watches.
+    Drive(&'a Drive),
+}
+
+#[derive(Clone)]
+pub(crate) struct Trial<'a> {
+    pub subject: Subject<'a>,
+    pub link: LinkModel,
+    pub method: Method,
+    pub seed: u64,
+    /// Changes the method's tuning for one player, to see what a part of it is worth.
+    pub alter: fn(usize, &mut Tuning),
+}
+
+impl<'a> Trial<'a> {
+    pub(crate) fn new(subject: Subject<'a>, link: LinkModel, method: Method, seed: u64) -> Self {
+        Self { subject, link, method, seed, alter: |_, _| {} }
+    }
+
+    pub(crate) fn run(&self) -> Result<Outcome, Error> {
+        let mut testbed = self.warmed_up()?;
+        let mut outcome = Outcome::new(self.subject.seconds(), self.subject.kinds());
+        // A frame shows a moment just before it, so the one that shows the end comes after the end.
+        while let Some(frame) = testbed.step(outcome.seconds + 1.0 / 40.0) {
+            record(&testbed, frame, &mut outcome);
+        }
+        Ok(outcome)
+    }
+
+    /// The players at time 0.
+    pub(crate) fn warmed_up(&self) -> Result<Testbed, Error> {
+        let longest = WARM_UPS_S[WARM_UPS_S.len() - 1];
+        WARM_UPS_S.into_iter().find_map(|seconds| self.warm_up(seconds)).ok_or(Error::NeverJoined(longest))
+    }
+
+    fn warm_up(&self, seconds: f64) -> Option<Testbed> {
+        let mut testbed = Testbed::new(self.link.clone(), self.seed, -seconds);
+        let mut entry = Entry::Host(MatchInfo { id: self.seed, map: self.subject.map(), mode: MatchMode::Roam });
+        for (slot, kind) in self.subject.kinds().into_iter().enumerate() {
+            let node = testbed.add(entry, Profile::new(&format!("Player {slot}"), slot as u8, kind), self.method);
+            node.pilot = self.subject.pilot(slot, node.clock, self.seed);
+            entry = Entry::Join(testbed.nodes[0].address);
+        }
+        testbed.run_until(-SETTLING_S);
+        if !testbed.all_see_all() {
+            return None;
+        }
+        for (slot, node) in testbed.nodes.iter_mut().enumerate() {
+            let (peer, mut tuning) = (node.device.peer_mut()?, Tuning::of(self.method));
+            (self.alter)(slot, &mut tuning);
+            peer.set_tuning(tuning);
+            if matches!(self.subject, Subject::Drive(_)) && slot == 1 {
+                peer.treat_all_as_near();
+            }
+        }
+        testbed.run_until(0.0);
+        Some(testbed)
+    }
+}
+
+impl Subject<'_> {
+    fn seconds(&self) -> f64 {
+        match self {
+            Self::Scenario(scenario) => scenario.seconds,
+            Self::Drive(Drive(trail)) => trail.end(),
+        }
+    }
+
+    fn map(&self) -> MapId {
+        match self {
+            Self::Scenario(scenario) => scenario.map,
+            Self::Drive(_) => MapId::Flat,
+        }
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        match self {
+            Self::Scenario(scenario) => scenario.entrants.iter().map(|entrant| entrant.kind).collect(),
+            Self::Drive(_) => vec![Kind::Car; 2],
+        }
+    }
+
+    fn pilot(&self, slot: usize, clock: Clock, seed: u64) -> Box<dyn Pilot> {
+        match self {
+            Self::Scenario(scenario) => {
+                let entrant = &scenario.entrants[slot];
+                let start = entrant.starting_motion(slot, &scenario.map.load());
+                Box::new(ScenarioPilot::new(entrant, start, clock, pilot_seed(seed, slot)))
+            }
+            Self::Drive(Drive(trail)) if slot == 0 => Box::new(ReplayPilot { clock, trail: trail.clone() }),
+            Self::Drive(_) => {
+                // The watcher stands where no drive can reach, so that nothing ever touches.
+                let mut trail = Trail::default();
+                trail.push(0.0, Motion { position: glam::Vec3::splat(2040.0), ..Motion::default() });
+                Box::new(ReplayPilot { clock, trail })
+            }
+        }
+    }
+}
+
+pub(super) fn pilot_seed(seed: u64, slot: usize) -> u64 {
+    seed.wrapping_mul(31).wrapping_add(slot as u64)
+}
+
+/// Adds one frame to an outcome, with nodes for player numbers and true time for local.
+pub(crate) fn record(testbed: &Testbed, frame: Frame, outcome: &mut Outcome) {
+    let (node, viewer) = (&testbed.nodes[frame.node], frame.node as u8);
+    outcome.packets.extend(frame.packets);
+    let Some(peer) = node.device.peer() else { return };
+    let slot = |player| testbed.node_of(player).map(|slot| slot as u8);
+    let view = peer.view();
+    let t = node.clock.true_time(view.time);
+    for shown in view.vehicles.iter().filter(|_| t >= 0.0) {
+        let Some(vehicle) = slot(shown.player) else { continue };
+        outcome.push_state(StateRow { t, frame_t: testbed.time, viewer, vehicle, motion: shown.motion, mode: shown.mode });
+    }
+    outcome.felt.extend(peer.contacts().iter().filter_map(|contact| {
+        let (t, other) = (node.clock.true_time(contact.time), slot(contact.other)?);
+        Some(Felt { t, player: viewer, other, point: contact.point, velocity_change: contact.velocity_change })
+    }));
+}
