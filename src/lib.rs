@@ -10,6 +10,8 @@ mod app;
 mod cli;
 mod controls;
 mod game;
+#[cfg(not(any(target_os = "android", target_os = "ios")))]
+mod lab;
 mod live;
 mod measure;
 mod motion;

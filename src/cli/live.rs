@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use clap::{ArgGroup, Args};
 
-use crate::app;
+use super::app;
 use crate::controls::Controls;
 use crate::live::{self, DEFAULT_PORT, Launch, Live, Role};
 use crate::net::{MatchMode, Profile};
@@ -82,13 +82,18 @@ struct LiveArgs {
 impl PlayArgs {
     pub(super) fn run(self) -> Result<(), String> {
         let launch = Launch { autopilot: self.autopilot, ..self.live.launch() };
-        app::run(app::Options { launch: Some(launch), size: self.size, screenshot: self.screenshot })
+        app::run(app::Options {
+            launch: Some(launch),
+            size: self.size,
+            screenshot: self.screenshot,
+        })
     }
 }
 
 impl BotArgs {
     pub(super) fn run(self) -> Result<(), String> {
-        run_headless(Launch { autopilot: true, ..self.live.launch() }).map_err(|error| error.to_string())
+        run_headless(Launch { autopilot: true, ..self.live.launch() })
+            .map_err(|error| error.to_string())
     }
 }
 
@@ -122,12 +127,15 @@ fn run_headless(launch: Launch) -> Result<(), live::Error> {
 fn parse_address(text: &str) -> Result<SocketAddr, String> {
     let text = text.trim().replacen("localhost", "127.0.0.1", 1);
     let with_default_port = |_| text.parse::<IpAddr>().map(|ip| SocketAddr::new(ip, DEFAULT_PORT));
-    text.parse().or_else(with_default_port).map_err(|_| "expected an address such as 192.168.1.20:47800".into())
+    text.parse()
+        .or_else(with_default_port)
+        .map_err(|_| "expected an address such as 192.168.1.20:47800".into())
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), String> {
     let side = |side: &str| side.trim().parse().ok().filter(|pixels| (200..=8192).contains(pixels));
-    let size = text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
+    let size =
+        text.split_once(['x', 'X']).and_then(|(width, height)| side(width).zip(side(height)));
     size.ok_or_else(|| "expected a size such as 1280x720, with each side from 200 to 8192".into())
 }
 

@@ -6,8 +6,8 @@ use std::net::SocketAddr;
 use super::{BotPilot, Peer, Pilot, ReplicaReport};
 use crate::net::emulator::{Conditions, Emulator, InFlight};
 use crate::net::{
-    self, Applicant, Endpoint, FRAMING_BYTES, Identity, LOCAL, MatchInfo, PlayerId, Profile, Refusal, Session,
-    Transmit,
+    self, Applicant, Endpoint, FRAMING_BYTES, Identity, LOCAL, MatchInfo, PlayerId, Profile,
+    Refusal, Session, Transmit,
 };
 use crate::replication::Method;
 
@@ -56,10 +56,22 @@ pub(crate) struct Device {
 }
 
 impl Device {
-    pub(crate) fn new(entry: Entry, identity: Identity, profile: Profile, method: Method, now: f64) -> Self {
+    pub(crate) fn new(
+        entry: Entry,
+        identity: Identity,
+        profile: Profile,
+        method: Method,
+        now: f64,
+    ) -> Self {
         let owner = match entry {
-            Entry::Host(info) => Stage::Playing(Box::new(Peer::new(Session::host(&identity, profile, info), method, now))),
-            Entry::Join(member) => Stage::Joining(Box::new(Applicant::new(identity, profile, member))),
+            Entry::Host(info) => Stage::Playing(Box::new(Peer::new(
+                Session::host(&identity, profile, info),
+                method,
+                now,
+            ))),
+            Entry::Join(member) => {
+                Stage::Joining(Box::new(Applicant::new(identity, profile, member)))
+            }
         };
         Self {
             endpoint: Endpoint::new(),
@@ -101,7 +113,10 @@ impl Device {
 
     pub(crate) fn set_method(&mut self, method: Method) {
         self.method = method;
-        self.players.iter_mut().filter_map(Stage::peer_mut).for_each(|peer| peer.set_method(method));
+        self.players
+            .iter_mut()
+            .filter_map(Stage::peer_mut)
+            .for_each(|peer| peer.set_method(method));
     }
 
     /// The next update says goodbye for everyone on this device.
@@ -110,7 +125,9 @@ impl Device {
     }
 
     pub(crate) fn handle_datagram(&mut self, datagram: &[u8], from: SocketAddr, arrived: f64) {
-        if from != LOCAL && let Some(payload) = self.endpoint.receive(datagram, from, arrived) {
+        if from != LOCAL
+            && let Some(payload) = self.endpoint.receive(datagram, from, arrived)
+        {
             self.deliver(&payload, from, arrived);
         }
     }
@@ -124,11 +141,14 @@ impl Device {
             match player {
                 Stage::Joining(applicant) => {
                     if let Some(session) = applicant.handle_packet(payload, from, arrived) {
-                        *player = Stage::Playing(Box::new(Peer::new(session, self.method, arrived)));
+                        *player =
+                            Stage::Playing(Box::new(Peer::new(session, self.method, arrived)));
                     }
                 }
                 // The owner alone answers the door.
-                Stage::Playing(peer) if is_addressed(peer) || is_misaddressed || (to.is_none() && index == 0) => {
+                Stage::Playing(peer)
+                    if is_addressed(peer) || is_misaddressed || (to.is_none() && index == 0) =>
+                {
                     peer.handle_packet(payload, from, arrived);
                 }
                 Stage::Playing(_) => {}
@@ -144,13 +164,20 @@ impl Device {
         let mut sent = Vec::new();
         for index in 0..self.players.len() {
             let (from, transmits) = match &mut self.players[index] {
-                Stage::Joining(applicant) => (None, applicant.poll_transmit(now).into_iter().collect()),
+                Stage::Joining(applicant) => {
+                    (None, applicant.poll_transmit(now).into_iter().collect())
+                }
                 Stage::Playing(peer) => {
-                    peer.update(now, if index == 0 { &mut *pilot } else { &mut self.bots[index - 1] });
+                    peer.update(
+                        now,
+                        if index == 0 { &mut *pilot } else { &mut self.bots[index - 1] },
+                    );
                     (Some(peer.session().number()), peer.poll_transmits())
                 }
             };
-            sent.extend(transmits.into_iter().filter_map(|transmit| self.send(from, transmit, now)));
+            sent.extend(
+                transmits.into_iter().filter_map(|transmit| self.send(from, transmit, now)),
+            );
         }
         sent
     }
@@ -158,13 +185,18 @@ impl Device {
     fn send(&mut self, from: Option<PlayerId>, transmit: Transmit, now: f64) -> Option<Sent> {
         let (to, bytes) = (transmit.player, FRAMING_BYTES + transmit.payload.len());
         if transmit.to != LOCAL {
-            let route = Route::Socket { to: transmit.to, datagram: self.endpoint.send(transmit, now)? };
+            let route =
+                Route::Socket { to: transmit.to, datagram: self.endpoint.send(transmit, now)? };
             return Some(Sent { from, to, bytes, route });
         }
         let arrivals: Vec<f64> = match from.zip(to) {
             Some(pair @ (PlayerId(from), PlayerId(to))) => {
                 let seeded = || Emulator::new(u64::from(from) << 8 | u64::from(to));
-                self.emulators.entry(pair).or_insert_with(seeded).arrivals(now, &self.local_link).collect()
+                self.emulators
+                    .entry(pair)
+                    .or_insert_with(seeded)
+                    .arrivals(now, &self.local_link)
+                    .collect()
             }
             None => vec![now],
         };

@@ -18,7 +18,14 @@ pub(super) struct Master {
 impl Master {
     pub(super) fn new(kind: Kind, motion: Motion, world: &mut World) -> Self {
         let body = world.add(kind, motion);
-        Self { kind, body, controls: Controls::default(), sampler: Sampler::default(), motion, previous: motion }
+        Self {
+            kind,
+            body,
+            controls: Controls::default(),
+            sampler: Sampler::default(),
+            motion,
+            previous: motion,
+        }
     }
 
     pub(super) fn drive(&mut self, controls: Controls, world: &mut World) {

@@ -111,7 +111,9 @@ impl Peer {
         let Some(delivery) = self.session.handle_packet(payload, from, arrived) else { return };
         let Delivery { from, snapshot, events: _ } = delivery;
         let Some(link) = self.session.link(from) else { return };
-        let Some(remote) = self.remotes.iter_mut().find(|remote| remote.matches(link)) else { return };
+        let Some(remote) = self.remotes.iter_mut().find(|remote| remote.matches(link)) else {
+            return;
+        };
         if let Some(snapshot) = snapshot.filter(|_| link.clock.is_synchronised()) {
             remote.replica.handle_snapshot(snapshot, link.clock.to_remote(arrived), &self.tuning);
         }
@@ -148,7 +150,8 @@ impl Peer {
             link.is_some()
         });
         if self.remotes.len() < session.links().count() {
-            let is_new = |link: &&net::Link| !self.remotes.iter().any(|remote| remote.matches(link));
+            let is_new =
+                |link: &&net::Link| !self.remotes.iter().any(|remote| remote.matches(link));
             let newcomers: Vec<Remote> = session.links().filter(is_new).map(Remote::new).collect();
             self.remotes.extend(newcomers);
         }
@@ -195,12 +198,20 @@ impl Peer {
 
         let Some(b) = b else { return };
         for (body, against, impulse) in [(a, b, impulse), (b, a, -impulse)] {
-            let Some(remote) = self.remotes.iter_mut().find(|remote| remote.body == Some(body)) else { continue };
+            let Some(remote) = self.remotes.iter_mut().find(|remote| remote.body == Some(body))
+            else {
+                continue;
+            };
             let touch = if against == self.master.body { Touch::Master } else { Touch::Replica };
             if touch == Touch::Master {
                 remote.touched_at = time;
                 let velocity_change = -impulse / self.master.kind.spec().mass;
-                self.contacts.push(MasterContact { time, other: remote.player, point, velocity_change });
+                self.contacts.push(MasterContact {
+                    time,
+                    other: remote.player,
+                    point,
+                    velocity_change,
+                });
             }
             if let (Bodies::Dynamic, Some(lead)) = (self.tuning.bodies, remote.clock_lead) {
                 let velocity_change = impulse.length() / remote.profile.kind.spec().mass;
@@ -224,12 +235,16 @@ impl Peer {
         let (now, me, tuning) = (self.now, self.session.number(), &self.tuning);
         let sampled = self.master.sampler.snapshot(&tuning.sampler);
         for link in self.session.links_mut() {
-            let Some(remote) = self.remotes.iter_mut().find(|remote| remote.id == link.seat.id) else { continue };
+            let Some(remote) = self.remotes.iter_mut().find(|remote| remote.id == link.seat.id)
+            else {
+                continue;
+            };
             let touched_you = now - remote.touched_at < TOUCH_NEWS_S;
             let snapshot = sampled.map(|sampled| Snapshot { touched_you, ..sampled });
             let audience = Audience {
                 is_near: link.wishes.present || remote.is_near,
-                is_about_to_touch: threat::approach(&self.master, remote).is_some_and(|a| a.could_meet(0.3, 0.5)),
+                is_about_to_touch: threat::approach(&self.master, remote)
+                    .is_some_and(|a| a.could_meet(0.3, 0.5)),
                 needs_steady: link.wishes.steady,
                 loss: link.loss_out,
             };
@@ -270,7 +285,8 @@ impl Peer {
             mode: Mode::Master,
             resets: self.master.sampler.resets(),
         };
-        let replicas = self.remotes.iter().filter_map(|remote| remote.view(self.drawn_share(), &self.tuning));
+        let replicas =
+            self.remotes.iter().filter_map(|remote| remote.view(self.drawn_share(), &self.tuning));
         View {
             time: self.now - f64::from(STEP_S),
             map: self.map.clone(),

@@ -48,7 +48,8 @@ impl Pilot for BotPilot {
         let Situation { mode, kind, me, others, map, .. } = *situation;
         self.bot.take_if(|(job, _)| *job != (mode, kind));
         let task = if mode == MatchMode::Derby { Task::Derby } else { Task::Race };
-        let (_, bot) = self.bot.get_or_insert_with(|| ((mode, kind), Bot::new(task, kind, self.seed)));
+        let (_, bot) =
+            self.bot.get_or_insert_with(|| ((mode, kind), Bot::new(task, kind, self.seed)));
         bot.drive(me, others, map)
     }
 }

@@ -84,7 +84,9 @@ impl Remote {
     pub(super) fn step(&mut self, time: f64, master: BodyId, world: &mut World, tuning: &Tuning) {
         let Some(lead) = self.clock_lead else { return };
         let simulated = self.body.map(|body| world.motion(body));
-        let Some(placement) = self.replica.step(time + lead, STEP_S, simulated, self.past_s, tuning) else {
+        let Some(placement) =
+            self.replica.step(time + lead, STEP_S, simulated, self.past_s, tuning)
+        else {
             return;
         };
         let mut motion = placement.motion;

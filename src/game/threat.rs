@@ -21,8 +21,10 @@ pub(super) fn assess(master: &Master, remotes: &mut [Remote], all_near: bool, tu
     let mut needs = vec![(false, 0f32); remotes.len()];
     for (remote, &group) in remotes.iter_mut().zip(&groups) {
         let is_threat = |approach| remote.replica.must_prepare_for(&approach, tuning);
-        remote.is_near = tuning.bodies == Bodies::Dynamic && (all_near || approach(master, remote).is_some_and(is_threat));
-        needs[group] = (needs[group].0 || remote.is_near, needs[group].1.max(remote.replica.buffer_s()));
+        remote.is_near = tuning.bodies == Bodies::Dynamic
+            && (all_near || approach(master, remote).is_some_and(is_threat));
+        needs[group] =
+            (needs[group].0 || remote.is_near, needs[group].1.max(remote.replica.buffer_s()));
     }
     for (remote, &group) in remotes.iter_mut().zip(&groups) {
         let (is_near, past_s) = needs[group];

@@ -37,11 +37,16 @@ impl Pilot for ScenarioPilot {
         // An input takes hold at the step boundary nearest to it, so that no player is early or late on average.
         let time = self.clock.true_time(situation.time) + f64::from(crate::sim::STEP_S) / 2.0;
         let begun = &self.inputs[..self.inputs.partition_point(|&(t, _)| t <= time)];
-        Decision { controls: begun.last().map(|&(_, controls)| controls).unwrap_or_default(), reset: false }
+        Decision {
+            controls: begun.last().map(|&(_, controls)| controls).unwrap_or_default(),
+            reset: false,
+        }
     }
 
     fn path(&self, time: f64) -> Option<Motion> {
-        Some(self.clock.true_time(time)).filter(|&time| time <= 0.0).map(|time| run_up(&self.start, time))
+        Some(self.clock.true_time(time))
+            .filter(|&time| time <= 0.0)
+            .map(|time| run_up(&self.start, time))
     }
 }
 

@@ -6,6 +6,7 @@ mod driver;
 mod input;
 mod outcome;
 mod path;
+pub(crate) mod probe;
 mod score;
 mod single;
 mod suite;

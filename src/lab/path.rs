@@ -33,13 +33,19 @@ impl Trail {
             return self.motions[nearest].coasted((time - self.times[nearest]) as f32);
         }
         let (from, to) = (self.times[next - 1], self.times[next]);
-        self.motions[next - 1].curve_to(&self.motions[next], (to - from) as f32, (time - from) as f32)
+        self.motions[next - 1].curve_to(
+            &self.motions[next],
+            (to - from) as f32,
+            (time - from) as f32,
+        )
     }
 
     /// How far `point` is from where the vehicle went between two times.
     pub(crate) fn distance_to(&self, point: Vec3, from: f64, to: f64) -> f32 {
-        let inside = self.times.partition_point(|&t| t <= from)..self.times.partition_point(|&t| t < to);
-        let corners = self.motions.get(inside).unwrap_or_default().iter().map(|motion| motion.position);
+        let inside =
+            self.times.partition_point(|&t| t <= from)..self.times.partition_point(|&t| t < to);
+        let corners =
+            self.motions.get(inside).unwrap_or_default().iter().map(|motion| motion.position);
         let start = self.at(from).position;
         let nearest = |(best, a): (f32, Vec3), b: Vec3| {
             let along = ((point - a).dot(b - a) / a.distance_squared(b).max(1e-12)).clamp(0.0, 1.0);
@@ -57,7 +63,10 @@ mod tests {
     fn distance_is_to_the_stretch_asked_for_and_not_the_whole_trail() {
         let mut trail = Trail::default();
         for t in 0..5 {
-            trail.push(t.into(), Motion { position: Vec3::X * t as f32, velocity: Vec3::X, ..Motion::default() });
+            trail.push(
+                t.into(),
+                Motion { position: Vec3::X * t as f32, velocity: Vec3::X, ..Motion::default() },
+            );
         }
         assert_eq!(trail.distance_to(Vec3::new(2.25, 0.5, 0.0), 1.5, 3.5), 0.5);
         assert_eq!(trail.distance_to(Vec3::ZERO, 1.5, 3.5), 1.5);

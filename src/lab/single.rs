@@ -32,18 +32,35 @@ pub(crate) fn run(scenario: &Scenario, seed: u64, nudge_m: f32) -> Outcome {
         pilots.push(ScenarioPilot::new(entrant, start, Clock::TRUE, pilot_seed(seed, slot)));
     }
 
-    let mut outcome = Outcome::new(scenario.seconds, scenario.entrants.iter().map(|entrant| entrant.kind).collect());
+    let mut outcome = Outcome::new(
+        scenario.seconds,
+        scenario.entrants.iter().map(|entrant| entrant.kind).collect(),
+    );
     for step in 0..=(scenario.seconds * f64::from(STEP_HZ)).ceil() as u32 {
         let time = f64::from(step) / f64::from(STEP_HZ);
         let motions: Vec<Motion> = bodies.iter().map(|&body| world.motion(body)).collect();
         for (slot, (pilot, me)) in pilots.iter_mut().zip(&motions).enumerate() {
             let (player, kind) = (slot as u8, outcome.kinds[slot]);
             if step % STEPS_A_FRAME == 0 {
-                let row = StateRow { t: time, frame_t: time, viewer: player, vehicle: player, motion: *me, mode: Mode::Master };
+                let row = StateRow {
+                    t: time,
+                    frame_t: time,
+                    viewer: player,
+                    vehicle: player,
+                    motion: *me,
+                    mode: Mode::Master,
+                };
                 outcome.push_state(row);
             }
             let others = [&motions[..slot], &motions[slot + 1..]].concat();
-            let decision = pilot.decide(&Situation { time, mode: MatchMode::Roam, kind, me, others: &others, map: &map });
+            let decision = pilot.decide(&Situation {
+                time,
+                mode: MatchMode::Roam,
+                kind,
+                me,
+                others: &others,
+                map: &map,
+            });
             if decision.reset || map.is_lost(kind, me) {
                 world.set_motion(bodies[slot], map.recovery(kind, me));
             }
@@ -61,6 +78,12 @@ fn note(contact: &Contact, t: f64, bodies: &[BodyId], outcome: &mut Outcome) {
     let Some((a, b)) = slot(contact.a).zip(contact.b.and_then(slot)) else { return };
     for (player, other, impulse) in [(a, b, contact.impulse), (b, a, -contact.impulse)] {
         let velocity_change = impulse / outcome.kinds[player].spec().mass;
-        outcome.felt.push(Felt { t, player: player as u8, other: other as u8, point: contact.point, velocity_change });
+        outcome.felt.push(Felt {
+            t,
+            player: player as u8,
+            other: other as u8,
+            point: contact.point,
+            velocity_change,
+        });
     }
 }

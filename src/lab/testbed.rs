@@ -68,13 +68,23 @@ pub(crate) struct Testbed {
 
 impl Testbed {
     pub(crate) fn new(link: LinkModel, seed: u64, time: f64) -> Self {
-        Self { nodes: Vec::new(), link, time, directions: BTreeMap::new(), seed, rng: Pcg32::seed_from_u64(seed) }
+        Self {
+            nodes: Vec::new(),
+            link,
+            time,
+            directions: BTreeMap::new(),
+            seed,
+            rng: Pcg32::seed_from_u64(seed),
+        }
     }
 
     /// Switches on a new device, whose owner touches no control until it is given a pilot.
     pub(crate) fn add(&mut self, entry: Entry, profile: Profile, method: Method) -> &mut Node {
         let (index, rng) = (self.nodes.len(), &mut self.rng);
-        let clock = Clock { offset: rng.random_range(100.0..10_000.0), rate: 1.0 + rng.random_range(-MOST_DRIFT..MOST_DRIFT) };
+        let clock = Clock {
+            offset: rng.random_range(100.0..10_000.0),
+            rate: 1.0 + rng.random_range(-MOST_DRIFT..MOST_DRIFT),
+        };
         let identity = Identity::new(rng.random(), 0, rng.random());
         self.nodes.push(Node {
             device: Device::new(entry, identity, profile, method, clock.local(self.time)),
@@ -90,7 +100,11 @@ impl Testbed {
 
     /// Runs the next frame of any device, unless that is after `until`.
     pub(crate) fn step(&mut self, until: f64) -> Option<Frame> {
-        let next = self.nodes.iter_mut().enumerate().min_by(|a, b| a.1.next_frame.total_cmp(&b.1.next_frame));
+        let next = self
+            .nodes
+            .iter_mut()
+            .enumerate()
+            .min_by(|a, b| a.1.next_frame.total_cmp(&b.1.next_frame));
         let Some((index, node)) = next.filter(|(_, node)| node.next_frame <= until) else {
             self.time = until;
             return None;
@@ -105,19 +119,34 @@ impl Testbed {
             Route::Socket { to, datagram } => Some((to, datagram)),
             Route::Local { .. } => None,
         });
-        Some(Frame { node: index, packets: on_network.map(|(to, datagram)| self.send(index, to, datagram)).collect() })
+        Some(Frame {
+            node: index,
+            packets: on_network.map(|(to, datagram)| self.send(index, to, datagram)).collect(),
+        })
     }
 
     fn send(&mut self, from: usize, address: SocketAddr, datagram: Vec<u8>) -> PacketRow {
         let to = self.nodes.iter().position(|node| node.address == address);
         let mut arrived = None;
         if let Some(to) = to {
-            let direction = self.directions.entry((from, to)).or_insert_with(|| Direction::new(from, to, self.seed));
-            let (arrivals, source) = (direction.arrivals(self.time, &self.link), self.nodes[from].address);
-            arrivals.iter().for_each(|&at| self.nodes[to].inbox.push(at, (datagram.clone(), source)));
+            let direction = self
+                .directions
+                .entry((from, to))
+                .or_insert_with(|| Direction::new(from, to, self.seed));
+            let (arrivals, source) =
+                (direction.arrivals(self.time, &self.link), self.nodes[from].address);
+            arrivals
+                .iter()
+                .for_each(|&at| self.nodes[to].inbox.push(at, (datagram.clone(), source)));
             arrived = arrivals.into_iter().reduce(f64::min);
         }
-        PacketRow { t: self.time, from: Some(from as u8), to: to.map(|to| to as u8), bytes: datagram.len(), arrived }
+        PacketRow {
+            t: self.time,
+            from: Some(from as u8),
+            to: to.map(|to| to as u8),
+            bytes: datagram.len(),
+            arrived,
+        }
     }
 
     pub(crate) fn run_until(&mut self, time: f64) {
@@ -132,6 +161,8 @@ impl Testbed {
 
     /// Which node's owner has a number.
     pub(crate) fn node_of(&self, player: PlayerId) -> Option<usize> {
-        self.nodes.iter().position(|node| node.device.peer().is_some_and(|peer| peer.session().number() == player))
+        self.nodes.iter().position(|node| {
+            node.device.peer().is_some_and(|peer| peer.session().number() == player)
+        })
     }
 }

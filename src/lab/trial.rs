@@ -52,14 +52,25 @@ impl<'a> Trial<'a> {
     /// The players at time 0.
     pub(crate) fn warmed_up(&self) -> Result<Testbed, Error> {
         let longest = WARM_UPS_S[WARM_UPS_S.len() - 1];
-        WARM_UPS_S.into_iter().find_map(|seconds| self.warm_up(seconds)).ok_or(Error::NeverJoined(longest))
+        WARM_UPS_S
+            .into_iter()
+            .find_map(|seconds| self.warm_up(seconds))
+            .ok_or(Error::NeverJoined(longest))
     }
 
     fn warm_up(&self, seconds: f64) -> Option<Testbed> {
         let mut testbed = Testbed::new(self.link.clone(), self.seed, -seconds);
-        let mut entry = Entry::Host(MatchInfo { id: self.seed, map: self.subject.map(), mode: MatchMode::Roam });
+        let mut entry = Entry::Host(MatchInfo {
+            id: self.seed,
+            map: self.subject.map(),
+            mode: MatchMode::Roam,
+        });
         for (slot, kind) in self.subject.kinds().into_iter().enumerate() {
-            let node = testbed.add(entry, Profile::new(&format!("Player {slot}"), slot as u8, kind), self.method);
+            let node = testbed.add(
+                entry,
+                Profile::new(&format!("Player {slot}"), slot as u8, kind),
+                self.method,
+            );
             node.pilot = self.subject.pilot(slot, node.clock, self.seed);
             entry = Entry::Join(testbed.nodes[0].address);
         }
@@ -97,7 +108,9 @@ impl Subject<'_> {
 
     fn kinds(&self) -> Vec<Kind> {
         match self {
-            Self::Scenario(scenario) => scenario.entrants.iter().map(|entrant| entrant.kind).collect(),
+            Self::Scenario(scenario) => {
+                scenario.entrants.iter().map(|entrant| entrant.kind).collect()
+            }
             Self::Drive(_) => vec![Kind::Car; 2],
         }
     }
@@ -109,11 +122,14 @@ impl Subject<'_> {
                 let start = entrant.starting_motion(slot, &scenario.map.load());
                 Box::new(ScenarioPilot::new(entrant, start, clock, pilot_seed(seed, slot)))
             }
-            Self::Drive(Drive(trail)) if slot == 0 => Box::new(ReplayPilot { clock, trail: trail.clone() }),
+            Self::Drive(Drive(trail)) if slot == 0 => {
+                Box::new(ReplayPilot { clock, trail: trail.clone() })
+            }
             Self::Drive(_) => {
                 // The watcher stands where no drive can reach, so that nothing ever touches.
                 let mut trail = Trail::default();
-                trail.push(0.0, Motion { position: glam::Vec3::splat(2040.0), ..Motion::default() });
+                trail
+                    .push(0.0, Motion { position: glam::Vec3::splat(2040.0), ..Motion::default() });
                 Box::new(ReplayPilot { clock, trail })
             }
         }
@@ -134,10 +150,23 @@ pub(crate) fn record(testbed: &Testbed, frame: Frame, outcome: &mut Outcome) {
     let t = node.clock.true_time(view.time);
     for shown in view.vehicles.iter().filter(|_| t >= 0.0) {
         let Some(vehicle) = slot(shown.player) else { continue };
-        outcome.push_state(StateRow { t, frame_t: testbed.time, viewer, vehicle, motion: shown.motion, mode: shown.mode });
+        outcome.push_state(StateRow {
+            t,
+            frame_t: testbed.time,
+            viewer,
+            vehicle,
+            motion: shown.motion,
+            mode: shown.mode,
+        });
     }
     outcome.felt.extend(peer.contacts().iter().filter_map(|contact| {
         let (t, other) = (node.clock.true_time(contact.time), slot(contact.other)?);
-        Some(Felt { t, player: viewer, other, point: contact.point, velocity_change: contact.velocity_change })
+        Some(Felt {
+            t,
+            player: viewer,
+            other,
+            point: contact.point,
+            velocity_change: contact.velocity_change,
+        })
     }));
 }

@@ -51,7 +51,9 @@ impl StoredIdentity {
 
 fn count_restart(path: &Path, fresh: Token) -> io::Result<Saved> {
     let mut bytes = Vec::new();
-    let known = match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)) {
+    let known = match File::open(path)
+        .and_then(|file| file.take(MAX_FILE_BYTES).read_to_end(&mut bytes))
+    {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error),
         Ok(_) => match toml::from_slice::<Saved>(&bytes) {

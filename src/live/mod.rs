@@ -26,8 +26,8 @@ pub(crate) use socket::DEFAULT_PORT;
 const JOIN_TIMEOUT_S: f64 = 10.0;
 const SOLO_BOTS: u8 = 3;
 const BOT_NAMES: [&str; 15] = [
-    "Axle", "Bumper", "Camber", "Diesel", "Piston", "Fender", "Gasket", "Hubcap", "Idler", "Jack", "Kerb", "Lugnut",
-    "Muffler", "Nitro", "Octane",
+    "Axle", "Bumper", "Camber", "Diesel", "Piston", "Fender", "Gasket", "Hubcap", "Idler", "Jack",
+    "Kerb", "Lugnut", "Muffler", "Nitro", "Octane",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -112,25 +112,32 @@ impl Live {
         // Building a map takes a moment, which must not pass between a packet and its answer.
         launch.map.load();
         let epoch = Instant::now();
-        let tracer = launch.out.as_deref().map(|folder| Tracer::create(folder, epoch)).transpose()?;
+        let tracer =
+            launch.out.as_deref().map(|folder| Tracer::create(folder, epoch)).transpose()?;
         let info = MatchInfo { id: getrandom::u64()?, map: launch.map, mode: launch.mode };
         let (entry, socket) = match launch.role {
             Role::Solo => (Entry::Host(info), None),
             Role::Host => (Entry::Host(info), Some(Socket::for_host(launch.bind, epoch)?)),
-            Role::Join(member) => (Entry::Join(member), Some(Socket::for_joiner(launch.bind, member, epoch)?)),
+            Role::Join(member) => {
+                (Entry::Join(member), Some(Socket::for_joiner(launch.bind, member, epoch)?))
+            }
         };
 
         let (device_id, fresh_token) = (getrandom::u32()?, random_token()?);
         let stored = socket.as_ref().and_then(|_| {
             StoredIdentity::claim(&platform::data_dir(), &launch.profile.name, fresh_token)
-                .inspect_err(|error| log::warn!("{error}; rejoining will not keep this player's place"))
+                .inspect_err(|error| {
+                    log::warn!("{error}; rejoining will not keep this player's place")
+                })
                 .ok()
         });
-        let (token, restarts) = stored.as_ref().map_or((fresh_token, 0), |stored| (stored.token, stored.restarts));
+        let (token, restarts) =
+            stored.as_ref().map_or((fresh_token, 0), |stored| (stored.token, stored.restarts));
         let identity = Identity::new(token, restarts, device_id);
         let mut device = Device::new(entry, identity, launch.profile.clone(), launch.method, 0.0);
         if launch.role == Role::Solo {
-            device.local_link = Conditions { delay_ms: 40.0, jitter_ms: 10.0, loss: 0.02, ..Conditions::default() };
+            device.local_link =
+                Conditions { delay_ms: 40.0, jitter_ms: 10.0, loss: 0.02, ..Conditions::default() };
             for index in 0..launch.bots.min(MAX_PLAYERS - 1) {
                 let identity = Identity::new(random_token()?, 0, device_id);
                 device.add_bot(identity, bot_profile(&launch, index), getrandom::u64()?);
@@ -165,7 +172,9 @@ impl Live {
     fn check_joining(&self, now: f64) -> Result<(), Error> {
         match (self.launch.role, &self.view, self.device.refusal()) {
             (Role::Join(member), None, Some(refusal)) => Err(Error::Refused(member, refusal)),
-            (Role::Join(member), None, None) if now > JOIN_TIMEOUT_S || self.is_over() => Err(Error::NoAnswer(member)),
+            (Role::Join(member), None, None) if now > JOIN_TIMEOUT_S || self.is_over() => {
+                Err(Error::NoAnswer(member))
+            }
             _ => Ok(()),
         }
     }
@@ -180,7 +189,9 @@ impl Live {
     }
 
     pub(crate) fn is_over(&self) -> bool {
-        self.launch.seconds.is_some_and(|seconds| self.launch.launched.elapsed().as_secs_f64() >= seconds)
+        self.launch
+            .seconds
+            .is_some_and(|seconds| self.launch.launched.elapsed().as_secs_f64() >= seconds)
     }
 
     pub(crate) fn reset_vehicle(&mut self) {

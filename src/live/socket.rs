@@ -33,11 +33,16 @@ impl Socket {
         let anywhere = |port| SocketAddr::from((Ipv4Addr::UNSPECIFIED, port));
         match bind {
             Some(address) => Self::open(address, epoch),
-            None => Self::open(anywhere(DEFAULT_PORT), epoch).or_else(|_| Self::open(anywhere(0), epoch)),
+            None => Self::open(anywhere(DEFAULT_PORT), epoch)
+                .or_else(|_| Self::open(anywhere(0), epoch)),
         }
     }
 
-    pub(super) fn for_joiner(bind: Option<SocketAddr>, member: SocketAddr, epoch: Instant) -> Result<Self, Error> {
+    pub(super) fn for_joiner(
+        bind: Option<SocketAddr>,
+        member: SocketAddr,
+        epoch: Instant,
+    ) -> Result<Self, Error> {
         let anywhere = match member {
             SocketAddr::V4(_) => SocketAddr::from((Ipv4Addr::UNSPECIFIED, 0)),
             SocketAddr::V6(_) => SocketAddr::from((Ipv6Addr::UNSPECIFIED, 0)),
@@ -51,7 +56,9 @@ impl Socket {
             udp.set_read_timeout(Some(WAKE_EVERY))?;
             let (sender, arrivals) = mpsc::sync_channel(BACKLOG);
             let listener = Arc::downgrade(&udp);
-            thread::Builder::new().name("udp".into()).spawn(move || listen(&listener, &sender, epoch))?;
+            thread::Builder::new()
+                .name("udp".into())
+                .spawn(move || listen(&listener, &sender, epoch))?;
             Ok(Self { address: udp.local_addr()?, udp, arrivals })
         };
         open().map_err(|cause| Error::Bind(address, cause))
@@ -86,7 +93,14 @@ fn listen(udp: &Weak<UdpSocket>, arrivals: &SyncSender<Arrival>, epoch: Instant)
                 }
             }
             // Windows reports a departed player's closed port here.
-            Err(error) if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted | ErrorKind::ConnectionReset) => {}
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    ErrorKind::WouldBlock
+                        | ErrorKind::TimedOut
+                        | ErrorKind::Interrupted
+                        | ErrorKind::ConnectionReset
+                ) => {}
             Err(error) => {
                 log::debug!("cannot receive: {error}");
                 thread::sleep(Duration::from_millis(10));

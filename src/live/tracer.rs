@@ -25,13 +25,24 @@ impl Tracer {
     pub(super) fn create(folder: &Path, epoch: Instant) -> Result<Self, TraceError> {
         let unix = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let epoch_s = unix.as_secs_f64() - epoch.elapsed().as_secs_f64();
-        Ok(Self { files: TraceFiles::create(folder)?, epoch_s, flushed_at: 0.0, waiting: VecDeque::new() })
+        Ok(Self {
+            files: TraceFiles::create(folder)?,
+            epoch_s,
+            flushed_at: 0.0,
+            waiting: VecDeque::new(),
+        })
     }
 
-    pub(super) fn write_frame(&mut self, now: f64, device: &Device, sent: &[Sent]) -> Result<(), TraceError> {
+    pub(super) fn write_frame(
+        &mut self,
+        now: f64,
+        device: &Device,
+        sent: &[Sent],
+    ) -> Result<(), TraceError> {
         let t = self.epoch_s + now;
         for view in device.peers().map(|peer| peer.view()) {
-            StateRow::of(&view, self.epoch_s + view.time, t).try_for_each(|row| self.files.write_state(&row))?;
+            StateRow::of(&view, self.epoch_s + view.time, t)
+                .try_for_each(|row| self.files.write_state(&row))?;
         }
         for Sent { from, to, bytes, route } in sent {
             let (address, arrived) = match route {

@@ -34,7 +34,14 @@ pub(crate) struct StateRow {
 impl StateRow {
     pub(crate) fn of(view: &View, t: f64, frame_t: f64) -> impl Iterator<Item = Self> {
         let viewer = view.vehicles[0].player.0;
-        let row = move |v: &crate::game::VehicleView| Self { t, frame_t, viewer, vehicle: v.player.0, motion: v.motion, mode: v.mode };
+        let row = move |v: &crate::game::VehicleView| Self {
+            t,
+            frame_t,
+            viewer,
+            vehicle: v.player.0,
+            motion: v.motion,
+            mode: v.mode,
+        };
         view.vehicles.iter().map(row)
     }
 }

@@ -20,7 +20,10 @@ const RETRY_S: f64 = 0.25;
 pub(super) enum Door {
     /// Padded, so that a forged one gets its victim no more bytes than it cost.
     Knock([[u8; 32]; 2]),
-    Greeting { match_id: u64, member: PublicId },
+    Greeting {
+        match_id: u64,
+        member: PublicId,
+    },
     Join(Proven<Application>),
     Answer(Proven<Result<Welcome, Refusal>>),
 }
@@ -72,7 +75,9 @@ pub(super) fn handshake_key(me: &Identity, other: PublicId, match_id: u64, resta
 pub(super) enum Opened {
     Message(Box<Door>),
     /// From a version whose messages this one cannot read. The reply is a bare prefix and version.
-    OtherVersion { is_reply: bool },
+    OtherVersion {
+        is_reply: bool,
+    },
 }
 
 impl Door {
@@ -108,14 +113,27 @@ pub(crate) struct Applicant {
 
 impl Applicant {
     pub(crate) fn new(identity: Identity, profile: Profile, member: SocketAddr) -> Self {
-        Self { identity, profile, member, key: None, next_try: f64::NEG_INFINITY, tries: 0, refusal: None }
+        Self {
+            identity,
+            profile,
+            member,
+            key: None,
+            next_try: f64::NEG_INFINITY,
+            tries: 0,
+            refusal: None,
+        }
     }
 
     pub(crate) fn refusal(&self) -> Option<Refusal> {
         self.refusal
     }
 
-    pub(crate) fn handle_packet(&mut self, payload: &[u8], from: SocketAddr, now: f64) -> Option<Session> {
+    pub(crate) fn handle_packet(
+        &mut self,
+        payload: &[u8],
+        from: SocketAddr,
+        now: f64,
+    ) -> Option<Session> {
         // A member with several addresses may answer from another than the one that it was asked at.
         if from.port() != self.member.port() {
             return None;
@@ -126,7 +144,8 @@ impl Applicant {
         };
         match *message {
             Door::Greeting { match_id, member } if self.key.is_none() => {
-                self.key = Some(handshake_key(&self.identity, member, match_id, self.identity.restarts));
+                self.key =
+                    Some(handshake_key(&self.identity, member, match_id, self.identity.restarts));
                 self.next_try = now;
             }
             Door::Answer(answer) => match answer.verified(self.key.as_ref()?)? {

@@ -76,9 +76,14 @@ impl Emulator {
     }
 
     /// When a packet sent `now` arrives: never, once or twice.
-    pub(crate) fn arrivals(&mut self, now: f64, link: &Conditions) -> impl Iterator<Item = f64> + use<> {
+    pub(crate) fn arrivals(
+        &mut self,
+        now: f64,
+        link: &Conditions,
+    ) -> impl Iterator<Item = f64> + use<> {
         let first = (!self.loses(link)).then(|| self.arrival(now, link));
-        let second = (first.is_some() && self.chance(link.duplicate)).then(|| self.arrival(now, link));
+        let second =
+            (first.is_some() && self.chance(link.duplicate)).then(|| self.arrival(now, link));
         first.into_iter().chain(second)
     }
 
@@ -94,10 +99,13 @@ impl Emulator {
     }
 
     fn arrival(&mut self, now: f64, link: &Conditions) -> f64 {
-        let held_ms = if self.chance(link.reorder) { self.rng.random_range(30.0..130.0) } else { 0.0 };
-        let extra_ms = link.jitter_ms * exponential(&mut self.rng) + link.spread_ms * self.rng.random::<f32>();
+        let held_ms =
+            if self.chance(link.reorder) { self.rng.random_range(30.0..130.0) } else { 0.0 };
+        let extra_ms =
+            link.jitter_ms * exponential(&mut self.rng) + link.spread_ms * self.rng.random::<f32>();
         let stall_end = self.stall_end(now, link);
-        let arrival = stall_end.unwrap_or(now) + f64::from(link.delay_ms + extra_ms + held_ms) / 1000.0;
+        let arrival =
+            stall_end.unwrap_or(now) + f64::from(link.delay_ms + extra_ms + held_ms) / 1000.0;
         if stall_end.is_none() && arrival > self.backlog_until {
             return arrival;
         }
@@ -114,7 +122,11 @@ impl Emulator {
             let rng = &mut self.stall_rng;
             start = end + f64::from(link.stall_every_s * exponential(rng));
             let is_long = rng.random::<f32>() < link.long_stalls;
-            let length_ms = if is_long { rng.random_range(500.0..900.0) } else { link.stall_ms * rng.random_range(0.7..1.3) };
+            let length_ms = if is_long {
+                rng.random_range(500.0..900.0)
+            } else {
+                link.stall_ms * rng.random_range(0.7..1.3)
+            };
             end = start + f64::from(length_ms) / 1000.0;
         }
         self.stall = Some((start, end));
@@ -198,10 +210,14 @@ mod tests {
 
     #[test]
     fn presets_have_their_stated_delay_and_loss() {
-        for (name, mean_ms, loss) in [("lan", 6.0, 0.005), ("typical", 50.0, 0.02), ("rough", 130.0, 0.1)] {
+        for (name, mean_ms, loss) in
+            [("lan", 6.0, 0.005), ("typical", 50.0, 0.02), ("rough", 130.0, 0.1)]
+        {
             let delays = delays(Conditions::preset(name).unwrap());
             let arrived = delays.concat();
-            assert!((arrived.iter().sum::<f64>() / arrived.len() as f64 / mean_ms - 1.0).abs() < 0.01);
+            assert!(
+                (arrived.iter().sum::<f64>() / arrived.len() as f64 / mean_ms - 1.0).abs() < 0.01
+            );
             assert!((share(&delays, <[f64]>::is_empty) / loss - 1.0).abs() < 0.15);
         }
     }
@@ -209,7 +225,8 @@ mod tests {
     #[test]
     fn losses_come_in_bursts_of_the_stated_length() {
         let delays = delays(Conditions { loss: 0.1, loss_burst: 4.0, ..Conditions::default() });
-        let bursts = delays.windows(2).filter(|pair| !pair[0].is_empty() && pair[1].is_empty()).count();
+        let bursts =
+            delays.windows(2).filter(|pair| !pair[0].is_empty() && pair[1].is_empty()).count();
         let loss = share(&delays, <[f64]>::is_empty);
         assert!((loss - 0.1).abs() < 0.01 && (loss * 60_000.0 / bursts as f64 - 4.0).abs() < 0.3);
     }
@@ -223,7 +240,8 @@ mod tests {
 
     #[test]
     fn wifi_is_quick_but_stalls_and_then_delivers_in_order() {
-        let delays = delays(Conditions { loss: 0.0, ..Conditions::preset("wifi").unwrap() }).concat();
+        let delays =
+            delays(Conditions { loss: 0.0, ..Conditions::preset("wifi").unwrap() }).concat();
         assert!(delays.iter().filter(|&&ms| ms < 20.0).count() > 56_000);
         assert!(delays.iter().any(|&ms| ms > 500.0));
         let overtaken = |pair: &[f64]| pair[0] > 60.0 && pair[1] + 10.0 < pair[0];

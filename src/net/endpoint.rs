@@ -41,7 +41,12 @@ impl Endpoint {
     }
 
     /// The payload of a datagram, if it is one of ours.
-    pub(crate) fn receive(&mut self, datagram: &[u8], from: SocketAddr, now: f64) -> Option<Vec<u8>> {
+    pub(crate) fn receive(
+        &mut self,
+        datagram: &[u8],
+        from: SocketAddr,
+        now: f64,
+    ) -> Option<Vec<u8>> {
         if !datagram.starts_with(&FRAMING) || datagram.len() > MAX_DATAGRAM_BYTES {
             return None;
         }
@@ -117,7 +122,8 @@ mod tests {
     #[test]
     fn the_largest_payload_crosses_whole_and_anything_else_is_dropped() {
         let payload = vec![7; MAX_DATAGRAM_BYTES - FRAMING_BYTES];
-        let transmit = Transmit { to: address(2), player: Some(PlayerId(1)), payload: payload.clone() };
+        let transmit =
+            Transmit { to: address(2), player: Some(PlayerId(1)), payload: payload.clone() };
         let datagram = Endpoint::new().send(transmit, 0.0).unwrap();
         let mut receiver = Endpoint::new();
         assert_eq!(receiver.receive(&datagram, address(1), 0.0), Some(payload));
@@ -135,7 +141,8 @@ mod tests {
         }
         assert!(endpoint.devices.is_empty());
         for port in 1..200 {
-            let transmit = Transmit { to: address(port), player: Some(PlayerId(1)), payload: vec![1] };
+            let transmit =
+                Transmit { to: address(port), player: Some(PlayerId(1)), payload: vec![1] };
             assert!(endpoint.send(transmit, 0.0).is_some());
         }
         assert_eq!(endpoint.devices.len(), MOST_CONNECTIONS);

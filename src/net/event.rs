@@ -88,7 +88,12 @@ impl Outbox {
     }
 
     /// Offers each event that should go now to `write`, which says whether it had room.
-    pub(super) fn send(&mut self, now: f64, resend_s: f64, mut write: impl FnMut(u16, &Event) -> bool) {
+    pub(super) fn send(
+        &mut self,
+        now: f64,
+        resend_s: f64,
+        mut write: impl FnMut(u16, &Event) -> bool,
+    ) {
         for pending in &mut self.pending {
             let should_go = pending.event.is_urgent() || pending.is_due(now, resend_s);
             if should_go && write(pending.id, &pending.event) {

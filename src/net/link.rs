@@ -72,7 +72,13 @@ pub(crate) struct Link {
 }
 
 impl Link {
-    pub(super) fn new(me: &Identity, seat: Seat, address: SocketAddr, match_id: u64, now: f64) -> Self {
+    pub(super) fn new(
+        me: &Identity,
+        seat: Seat,
+        address: SocketAddr,
+        match_id: u64,
+        now: f64,
+    ) -> Self {
         let shared = me.key_with(seat.id);
         let (mine, theirs) = ((me.id, me.restarts), (seat.id, seat.restarts));
         Self {
@@ -113,10 +119,16 @@ impl Link {
     }
 
     /// `None` if the packet is not from this player, or has been seen before.
-    pub(super) fn handle_packet(&mut self, payload: &[u8], from: SocketAddr, arrived: f64) -> Option<Contents> {
+    pub(super) fn handle_packet(
+        &mut self,
+        payload: &[u8],
+        from: SocketAddr,
+        arrived: f64,
+    ) -> Option<Contents> {
         let (header, parts) = packet::open(payload, &self.key_in)?;
         let newest = self.seen.back().map(|&(stamp, _)| stamp.seconds());
-        let sent = header.sent.near(Stamp::at(newest.map_or(0.0, |at| at + self.silence_s(arrived))));
+        let sent =
+            header.sent.near(Stamp::at(newest.map_or(0.0, |at| at + self.silence_s(arrived))));
         if self.remember(sent, header.count)? {
             (self.address, self.wishes, self.heard_at) = (from, header.wishes, arrived);
         }
@@ -129,7 +141,9 @@ impl Link {
         let mut contents = Contents { snapshot: None, events: Vec::new() };
         for part in parts {
             match part {
-                Part::Snapshot(packed) => contents.snapshot = Some(packed.unpack(sent.last_step_seconds())),
+                Part::Snapshot(packed) => {
+                    contents.snapshot = Some(packed.unpack(sent.last_step_seconds()))
+                }
                 Part::Echo { sent: ours, held, loss_percent } => {
                     let ours = ours.near(Stamp::at(arrived)).seconds();
                     self.handle_echo(ours, sent.minus(held).seconds(), sent.seconds(), arrived);
@@ -173,7 +187,8 @@ impl Link {
         let round_trip = arrived - sent - (remote_sent - remote_arrived);
         // Outside this range, it measures a suspension and not the link.
         if (-0.001..UNREACHABLE_S).contains(&round_trip) {
-            let smoothed = self.round_trip_s.map_or(round_trip, |old| old + (round_trip - old) * 0.3);
+            let smoothed =
+                self.round_trip_s.map_or(round_trip, |old| old + (round_trip - old) * 0.3);
             self.round_trip_s = Some(smoothed.max(0.0));
         }
     }
@@ -211,9 +226,16 @@ impl Link {
     }
 
     /// `snapshot` must be of the last physics step before `now`.
-    pub(crate) fn write(&mut self, now: f64, me: PlayerId, snapshot: Option<&Snapshot>, wishes: Wishes) -> Transmit {
+    pub(crate) fn write(
+        &mut self,
+        now: f64,
+        me: PlayerId,
+        snapshot: Option<&Snapshot>,
+        wishes: Wishes,
+    ) -> Transmit {
         let (sent, to) = (Stamp::at(now), self.seat.number);
-        let mut writer = Writer::new(Header { from: me, to, sent: sent.wrapped(), count: self.count, wishes });
+        let mut writer =
+            Writer::new(Header { from: me, to, sent: sent.wrapped(), count: self.count, wishes });
         if let Some(snapshot) = snapshot {
             debug_assert_eq!(snapshot.time, sent.last_step_seconds());
             writer.add(&Part::Snapshot(PackedSnapshot::pack(snapshot)));
@@ -222,7 +244,8 @@ impl Link {
             writer.add(&echo);
         }
         self.acks.retain(|&id| !writer.add(&Part::Ack(id)));
-        self.outbox.send(now, self.resend_s(), |id, event| writer.add(&Part::Event(id, event.clone())));
+        self.outbox
+            .send(now, self.resend_s(), |id, event| writer.add(&Part::Event(id, event.clone())));
 
         let payload = writer.seal(&self.key_out);
         (self.sent_at, self.sent_wishes, self.count) = (now, wishes, self.count.wrapping_add(1));
@@ -237,6 +260,10 @@ impl Link {
         let (sent, arrived) = self.fastest.take()?;
         let held = Stamp::at(now).units_since(Stamp::at(arrived))?;
         self.echoed_at = now;
-        Some(Part::Echo { sent: sent.wrapped(), held, loss_percent: (self.loss_in * 100.0).round() as u8 })
+        Some(Part::Echo {
+            sent: sent.wrapped(),
+            held,
+            loss_percent: (self.loss_in * 100.0).round() as u8,
+        })
     }
 }

@@ -14,7 +14,11 @@ pub(crate) struct Meter {
 impl Meter {
     pub(super) fn count(&mut self, now: f64, bytes: usize) {
         let kept = self.kept(now);
-        *self = Self { packets: self.packets * kept + 1.0, bytes: self.bytes * kept + bytes as f64, at: now };
+        *self = Self {
+            packets: self.packets * kept + 1.0,
+            bytes: self.bytes * kept + bytes as f64,
+            at: now,
+        };
     }
 
     pub(crate) fn packets_and_bytes_per_s(&self, now: f64) -> (f32, f32) {

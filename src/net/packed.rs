@@ -75,7 +75,8 @@ fn write(snapshot: &Snapshot, bits: &mut impl BitWrite) -> io::Result<()> {
 fn read(time: f64, bits: &mut impl BitRead) -> io::Result<Snapshot> {
     let largest = usize::from(bits.read_var::<u8>(2)?);
     let others = ROTATION.read_vector(bits)?;
-    let mut rotation = [(1.0 - others.length_squared()).max(0.0).sqrt(), others.x, others.y, others.z];
+    let mut rotation =
+        [(1.0 - others.length_squared()).max(0.0).sqrt(), others.x, others.y, others.z];
     rotation.rotate_right(largest);
     Ok(Snapshot {
         time,
@@ -184,7 +185,8 @@ mod tests {
         fn any_number_can_be_packed(value in proptest::num::f32::ANY) {
             let vector = Vec3::splat(value);
             let motion = Motion { position: vector, spin: vector, ..Motion::default() };
-            prop_assert!(as_received(&Snapshot { motion, ..Snapshot::default() }).motion.position.is_finite());
+            let got = as_received(&Snapshot { motion, ..Snapshot::default() }).motion;
+            prop_assert!(got.position.is_finite() && got.spin.is_finite());
         }
     }
 }

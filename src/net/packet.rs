@@ -24,7 +24,11 @@ pub(super) struct Header {
 pub(super) enum Part {
     Snapshot(PackedSnapshot),
     /// The recipient's fastest recent packet, how long ago it came, and the loss of its packets.
-    Echo { sent: WireStamp, held: u16, loss_percent: u8 },
+    Echo {
+        sent: WireStamp,
+        held: u16,
+        loss_percent: u8,
+    },
     Ack(u16),
     Event(u16, Event),
 }
@@ -50,7 +54,8 @@ impl Writer {
     pub(super) fn new(header: Header) -> Self {
         let Header { from, to, sent, count, wishes } = header;
         let route = Some(from.0 << 4 | to.0).filter(|&route| route != 0).unwrap_or(0xff);
-        let flags = (count % COUNT_CYCLE) << 2 | u8::from(wishes.present) << 1 | u8::from(wishes.steady);
+        let flags =
+            (count % COUNT_CYCLE) << 2 | u8::from(wishes.present) << 1 | u8::from(wishes.steady);
         let mut bytes = Vec::with_capacity(64);
         codec::append(&(route, sent, flags), &mut bytes);
         Self(bytes)
@@ -110,7 +115,13 @@ mod tests {
 
     fn header(from: u8, to: u8, count: u8) -> Header {
         let wishes = Wishes { present: count % 2 == 1, steady: count % 3 == 1 };
-        Header { from: PlayerId(from), to: PlayerId(to), sent: WireStamp([1, 2, count]), count, wishes }
+        Header {
+            from: PlayerId(from),
+            to: PlayerId(to),
+            sent: WireStamp([1, 2, count]),
+            count,
+            wishes,
+        }
     }
 
     fn sealed(header: Header, parts: &[Part]) -> Vec<u8> {

@@ -74,7 +74,8 @@ impl Profile {
     /// Cuts the name to length, and drops what could break a line or reverse the text round it.
     pub(crate) fn new(name: &str, colour: u8, kind: Kind) -> Self {
         let is_layout = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let printable: String = name.chars().filter(|&c| !c.is_control() && !is_layout(c)).collect();
+        let printable: String =
+            name.chars().filter(|&c| !c.is_control() && !is_layout(c)).collect();
         let short: String = printable.trim().chars().take(MAX_NAME_CHARS).collect();
         let name = Some(short.trim_end()).filter(|name| !name.is_empty()).unwrap_or("Player");
         Self { name: name.to_owned(), colour: colour % MAX_PLAYERS, kind }
@@ -115,7 +116,16 @@ impl Seat {
     /// Of two versions of a seat, the greater stands. The last fields only break ties.
     fn rank(&self) -> impl Ord + '_ {
         let Profile { name, colour, kind } = &self.profile;
-        (self.restarts, self.revision, self.has_left, self.term, self.number, name, colour, *kind as u8)
+        (
+            self.restarts,
+            self.revision,
+            self.has_left,
+            self.term,
+            self.number,
+            name,
+            colour,
+            *kind as u8,
+        )
     }
 }
 

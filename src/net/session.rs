@@ -6,7 +6,9 @@ use std::net::SocketAddr;
 use super::door::{self, Application, Door, Opened, Proven, Refusal, Welcome};
 use super::meter::RateLimit;
 use super::roster::{Roster, Seat};
-use super::{Event, Identity, LOCAL, Link, MatchInfo, PlayerId, Profile, PublicId, Transmit, packet};
+use super::{
+    Event, Identity, LOCAL, Link, MatchInfo, PlayerId, Profile, PublicId, Transmit, packet,
+};
 use crate::replication::Snapshot;
 
 /// Enough for fifteen newcomers at once. Each costs a reply and at most one key exchange.
@@ -40,7 +42,12 @@ impl Session {
         Self::new(identity, info, unnumbered(Application { id, restarts, device, profile }, None))
     }
 
-    pub(super) fn welcomed(identity: &Identity, welcome: Welcome, from: SocketAddr, now: f64) -> Option<Self> {
+    pub(super) fn welcomed(
+        identity: &Identity,
+        welcome: Welcome,
+        from: SocketAddr,
+        now: f64,
+    ) -> Option<Self> {
         let Welcome { info, yours, mine } = welcome;
         if !(yours.is_possible() && mine.is_possible() && yours.id == identity.id) {
             return None;
@@ -92,10 +99,17 @@ impl Session {
     /// The lowest-numbered reachable player.
     pub(crate) fn leader(&self, now: f64) -> PublicId {
         let others = self.links().filter(|link| link.is_reachable(now)).map(|link| &link.seat);
-        others.fold((self.seat.number, self.seat.id), |best, seat| best.min((seat.number, seat.id))).1
+        others
+            .fold((self.seat.number, self.seat.id), |best, seat| best.min((seat.number, seat.id)))
+            .1
     }
 
-    pub(crate) fn handle_packet(&mut self, payload: &[u8], from: SocketAddr, arrived: f64) -> Option<Delivery> {
+    pub(crate) fn handle_packet(
+        &mut self,
+        payload: &[u8],
+        from: SocketAddr,
+        arrived: f64,
+    ) -> Option<Delivery> {
         let Some((sender, _)) = packet::route(payload) else {
             self.handle_handshake(payload, from, arrived);
             return None;
@@ -126,7 +140,9 @@ impl Session {
         let reply = match opened {
             Opened::OtherVersion { is_reply } => (!is_reply).then(|| door::version_notice(from)),
             Opened::Message(message) => match *message {
-                Door::Knock(_) => Some(Door::Greeting { match_id: self.info.id, member: self.seat.id }.to(from)),
+                Door::Knock(_) => {
+                    Some(Door::Greeting { match_id: self.info.id, member: self.seat.id }.to(from))
+                }
                 Door::Join(join) => self.handle_join(join, from, now).map(|answer| answer.to(from)),
                 Door::Greeting { .. } | Door::Answer(_) => None,
             },
@@ -135,14 +151,22 @@ impl Session {
     }
 
     /// `None` while the leader is being asked. The newcomer's next try then finds its seat.
-    fn handle_join(&mut self, join: Proven<Application>, from: SocketAddr, now: f64) -> Option<Door> {
-        let key = door::handshake_key(&self.identity, join.claim.id, self.info.id, join.claim.restarts);
+    fn handle_join(
+        &mut self,
+        join: Proven<Application>,
+        from: SocketAddr,
+        now: f64,
+    ) -> Option<Door> {
+        let key =
+            door::handshake_key(&self.identity, join.claim.id, self.info.id, join.claim.restarts);
         let seat = unnumbered(join.verified(&key)?, Some(from).filter(|&from| from != LOCAL));
         if !seat.is_possible() || seat.id == self.seat.id {
             return None;
         }
-        let answer = self.admit(seat, now)?.map(|yours| {
-            Welcome { info: self.info, yours, mine: Seat { address: None, ..self.seat.clone() } }
+        let answer = self.admit(seat, now)?.map(|yours| Welcome {
+            info: self.info,
+            yours,
+            mine: Seat { address: None, ..self.seat.clone() },
         });
         Some(Door::Answer(Proven::new(answer, &key)))
     }
@@ -150,7 +174,8 @@ impl Session {
     fn admit(&mut self, applied: Seat, now: f64) -> Option<Result<Seat, Refusal>> {
         if let Some(known) = self.roster.get(applied.id) {
             if applied.restarts <= known.restarts {
-                return (applied.restarts == known.restarts && !known.has_left).then(|| Ok(known.clone()));
+                return (applied.restarts == known.restarts && !known.has_left)
+                    .then(|| Ok(known.clone()));
             }
             // Taking back one's own number needs no leader, who may be the very player that restarted.
             if self.roster.holder(known.number).is_none_or(|holder| holder.id == applied.id) {
@@ -181,7 +206,8 @@ impl Session {
             self.vacate(self.abandoned(now)?.clone(), now);
         }
         let known_term = self.roster.term();
-        let term = self.leading.filter(|&term| term >= known_term).unwrap_or(known_term.saturating_add(1));
+        let term =
+            self.leading.filter(|&term| term >= known_term).unwrap_or(known_term.saturating_add(1));
         self.leading = Some(term);
         let seat = Seat { number: self.roster.free_number()?, term, ..seat };
         self.learn(seat.clone(), None, now);
@@ -217,7 +243,8 @@ impl Session {
             _ if seat.has_left => _ = self.links.remove(&seat.id),
             Some(link) if link.seat.restarts == seat.restarts => link.seat = seat.clone(),
             _ => {
-                let address = seat.address.filter(|_| seat.device != self.seat.device).unwrap_or(LOCAL);
+                let address =
+                    seat.address.filter(|_| seat.device != self.seat.device).unwrap_or(LOCAL);
                 let mut link = Link::new(&self.identity, seat.clone(), address, self.info.id, now);
                 self.roster.seats().for_each(|seat| link.post(self.as_told(seat)));
                 self.links.insert(seat.id, link);
@@ -227,7 +254,8 @@ impl Session {
 
     /// A seat, with the address at which this player reaches it now.
     fn as_told(&self, seat: &Seat) -> Event {
-        let address = self.link(seat.id).map(|link| link.address).filter(|&address| address != LOCAL);
+        let address =
+            self.link(seat.id).map(|link| link.address).filter(|&address| address != LOCAL);
         Event::Seat(Seat { address, ..seat.clone() })
     }
 
@@ -250,7 +278,17 @@ impl Session {
 
 fn unnumbered(application: Application, address: Option<SocketAddr>) -> Seat {
     let Application { id, restarts, device, profile } = application;
-    Seat { id, restarts, revision: 0, term: 0, number: PlayerId(0), has_left: false, device, address, profile }
+    Seat {
+        id,
+        restarts,
+        revision: 0,
+        term: 0,
+        number: PlayerId(0),
+        has_left: false,
+        device,
+        address,
+        profile,
+    }
 }
 
 fn revised(seat: Seat) -> Seat {
@@ -260,7 +298,9 @@ fn revised(seat: Seat) -> Seat {
 /// Turns an address that makes sense to the player at `teller` into one that makes sense here.
 fn as_seen_through(seat: Seat, teller: SocketAddr) -> Seat {
     let address = match seat.address {
-        Some(address) if address.ip().is_loopback() && teller != LOCAL && !teller.ip().is_loopback() => {
+        Some(address)
+            if address.ip().is_loopback() && teller != LOCAL && !teller.ip().is_loopback() =>
+        {
             SocketAddr::new(teller.ip(), address.port())
         }
         address => address.unwrap_or(teller),

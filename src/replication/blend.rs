@@ -48,8 +48,10 @@ impl Blend {
 
     /// Lets the weight fall once the network knows of the impact.
     pub(super) fn review(&mut self, now: f64, newest: &Snapshot, tuning: &BlendTuning) {
-        let informed = newest.time >= self.impact_at + if newest.touched_you { 0.0 } else { SKEW_S };
-        if self.released_at.is_none() && (informed || now - self.impact_at > tuning.longest_hold_s) {
+        let informed =
+            newest.time >= self.impact_at + if newest.touched_you { 0.0 } else { SKEW_S };
+        if self.released_at.is_none() && (informed || now - self.impact_at > tuning.longest_hold_s)
+        {
             self.released_at = Some(now);
         }
     }
@@ -66,8 +68,12 @@ impl Blend {
 mod tests {
     use super::*;
 
-    const TUNING: BlendTuning =
-        BlendTuning { release_s: 0.4, contact_weight: 0.9, longest_hold_s: 0.6, longest_wait_s: 0.1 };
+    const TUNING: BlendTuning = BlendTuning {
+        release_s: 0.4,
+        contact_weight: 0.9,
+        longest_hold_s: 0.6,
+        longest_wait_s: 0.1,
+    };
 
     fn from(time: f64) -> Snapshot {
         Snapshot { time, ..Snapshot::default() }

@@ -71,7 +71,8 @@ impl ClockSync {
             let third = (high - low) / 3.0;
             if merit(low + third) < merit(high - third) { low += third } else { high -= third }
         }
-        if let (Some(ceiling), Some(floor)) = (self.ceilings.lowest(low), self.floors.lowest(-low)) {
+        if let (Some(ceiling), Some(floor)) = (self.ceilings.lowest(low), self.floors.lowest(-low))
+        {
             (self.drift, self.intercept) = (low, Some((ceiling - floor) / 2.0));
         }
     }
@@ -148,7 +149,12 @@ mod tests {
     use super::*;
 
     /// Exchanges packets at 10 Hz over 40 to 60 ms, and returns the error at the end.
-    fn exchange(sync: &mut ClockSync, span: (u32, u32), remote: impl Fn(f64) -> f64, seed: u64) -> f64 {
+    fn exchange(
+        sync: &mut ClockSync,
+        span: (u32, u32),
+        remote: impl Fn(f64) -> f64,
+        seed: u64,
+    ) -> f64 {
         let mut rng = Pcg32::seed_from_u64(seed);
         for now in (span.0 * 10..=span.1 * 10).map(|n| f64::from(n) / 10.0) {
             sync.handle_inbound(remote(now - rng.random_range(0.04..0.06)), now);

@@ -82,7 +82,8 @@ mod tests {
 
     #[test]
     fn projective_smoothing_matches_the_published_formula() {
-        let (old, new) = (moving(Vec3::X, Vec3::Z * 20.0), moving(Vec3::Y, Vec3::new(3.0, 0.0, 18.0)));
+        let (old, new) =
+            (moving(Vec3::X, Vec3::Z * 20.0), moving(Vec3::Y, Vec3::new(3.0, 0.0, 18.0)));
         let (blend_s, t) = (0.1, 0.04);
         let smoothing = Smoothing::Projective { blend_s };
         let mut correction = Correction::default();
@@ -98,7 +99,8 @@ mod tests {
     #[test]
     fn a_correction_starts_where_the_replica_was_and_ends_on_the_path() {
         let (old, new) = (moving(Vec3::X, Vec3::Z), moving(Vec3::ZERO, Vec3::X));
-        for smoothing in [Smoothing::Projective { blend_s: 0.1 }, Smoothing::Spring { rate: 30.0 }] {
+        for smoothing in [Smoothing::Projective { blend_s: 0.1 }, Smoothing::Spring { rate: 30.0 }]
+        {
             let mut correction = Correction::default();
             correction.rebase(&old, &new, smoothing);
             assert_eq!(correction.apply(&new, smoothing).position, old.position);

@@ -59,9 +59,10 @@ impl FromStr for Method {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let named = |method: &Self| method.to_string().eq_ignore_ascii_case(text.trim());
-        Self::ALL.into_iter().find(named).ok_or_else(|| {
-            format!("unknown method {text:?}: use shunt, hybrid or interpolate")
-        })
+        Self::ALL
+            .into_iter()
+            .find(named)
+            .ok_or_else(|| format!("unknown method {text:?}: use shunt, hybrid or interpolate"))
     }
 }
 

@@ -62,7 +62,12 @@ impl Replica {
     }
 
     /// `arrived` is `None` until the clocks are synchronised.
-    pub(crate) fn handle_snapshot(&mut self, snapshot: Snapshot, arrived: Option<f64>, tuning: &Tuning) {
+    pub(crate) fn handle_snapshot(
+        &mut self,
+        snapshot: Snapshot,
+        arrived: Option<f64>,
+        tuning: &Tuning,
+    ) {
         if let Some(age_s) = arrived.map(|at| at - snapshot.time).filter(|&s| s < SILENCE_LIMIT_S) {
             self.timeline.handle_arrival(snapshot.time, age_s as f32, &tuning.timeline);
         }
@@ -133,7 +138,8 @@ impl Replica {
 
         let newest = *self.track.newest()?;
         self.blend.review(now, &newest, &tuning.blend);
-        let was_ghost = std::mem::replace(&mut self.ghost, (now - newest.time).abs() > SILENCE_LIMIT_S);
+        let was_ghost =
+            std::mem::replace(&mut self.ghost, (now - newest.time).abs() > SILENCE_LIMIT_S);
         if was_ghost {
             self.timeline.jump(past_s);
         }

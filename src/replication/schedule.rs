@@ -8,7 +8,9 @@ const PARKED_GAP_S: f64 = 0.55;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cadence {
-    Steady { gap_s: f64 },
+    Steady {
+        gap_s: f64,
+    },
     /// When the receiver's prediction has drifted from the truth.
     Surprise(SurpriseTuning),
 }
@@ -78,7 +80,13 @@ impl Schedule {
             return true;
         }
         let is_parked = current.motion.velocity.length() < 0.2;
-        let longest_gap_s = if is_parked { PARKED_GAP_S } else if audience.is_near { 0.25 } else { 0.35 };
+        let longest_gap_s = if is_parked {
+            PARKED_GAP_S
+        } else if audience.is_near {
+            0.25
+        } else {
+            0.35
+        };
         if gap_s >= longest_gap_s {
             return true;
         }

@@ -43,7 +43,11 @@ impl Track {
             from.time <= time && to.resets == from.resets && to.time - from.time < SILENCE_LIMIT_S
         };
         let motion = match self.snapshots.get(at + 1).filter(joins_up) {
-            Some(to) => from.motion.curve_to(&to.motion, (to.time - from.time) as f32, (time - from.time) as f32),
+            Some(to) => from.motion.curve_to(
+                &to.motion,
+                (to.time - from.time) as f32,
+                (time - from.time) as f32,
+            ),
             None => {
                 let ahead_s = (time - from.time).clamp(-SILENCE_LIMIT_S, SILENCE_LIMIT_S);
                 predictor.predict(from, ahead_s as f32)

@@ -43,7 +43,10 @@ impl Tuning {
 
     fn hybrid() -> Self {
         Self {
-            sampler: SamplerTuning { acceleration_steps: knob("H_ACC", 6.0) as usize, spin_steps: knob("H_SPIN", 3.0) as usize },
+            sampler: SamplerTuning {
+                acceleration_steps: knob("H_ACC", 6.0) as usize,
+                spin_steps: knob("H_SPIN", 3.0) as usize,
+            },
             cadence: Cadence::BASELINE,
             predictor: Predictor::Parabola,
             smoothing: Smoothing::Projective { blend_s: knob("H_T", 0.06) as f32 },
@@ -60,7 +63,10 @@ impl Tuning {
 
     fn shunt() -> Self {
         Self {
-            sampler: SamplerTuning { acceleration_steps: knob("S_ACC", 3.0) as usize, spin_steps: knob("S_SPIN", 1.0) as usize },
+            sampler: SamplerTuning {
+                acceleration_steps: knob("S_ACC", 3.0) as usize,
+                spin_steps: knob("S_SPIN", 1.0) as usize,
+            },
             cadence: Cadence::Surprise(SurpriseTuning {
                 near_m: knob("S_NEAR", 0.05) as f32,
                 far_m: knob("S_FAR", 0.5) as f32,
@@ -69,7 +75,11 @@ impl Tuning {
             }),
             predictor: Predictor::Arc,
             smoothing: Smoothing::Spring { rate: knob("S_RATE", 40.0) as f32 },
-            timeline: TimelineTuning { buffered_gaps: 1.0, longest_gap_s: 0.1, reach_m: knob("S_REACH", 8.0) as f32 },
+            timeline: TimelineTuning {
+                buffered_gaps: 1.0,
+                longest_gap_s: 0.1,
+                reach_m: knob("S_REACH", 8.0) as f32,
+            },
             ..Self::hybrid()
         }
     }

@@ -1,17 +1,21 @@
 //! The rapier world: a map, and the vehicles on it.
 
+mod proximity;
+
 use std::sync::Arc;
 
 use glam::Vec3;
 use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, ColliderHandle, ContactPair, Group, InteractionGroups,
     InteractionTestMode, MassProperties, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
+    RigidBodyType,
 };
 
 use super::vehicles::Wrench;
 use super::{GRAVITY, Kind, Map, STEP_S};
 use crate::controls::Controls;
 use crate::motion::Motion;
+use proximity::Hull;
 
 /// Between two hulls.
 const HULL: Material = Material { friction: 0.2, restitution: 0.25 };
@@ -21,6 +25,9 @@ const BUILT: Material = Material { friction: 0.08, restitution: 0.1 };
 const GROUND: Material = Material { friction: 0.4, restitution: 0.0 };
 /// The fastest that overlapping bodies are eased apart, in m/s.
 const MAX_DEPENETRATION_SPEED: f32 = 2.0;
+
+/// How often one step may be cut short at the moment of an impact.
+const MOST_SPLITS: usize = 3;
 
 const HULLS: Group = Group::GROUP_1;
 const SHELLS: Group = Group::GROUP_2;
@@ -116,6 +123,13 @@ impl World {
         id
     }
 
+    /// The new vehicle moves only as it is told to, and is a wall to whatever hits it.
+    pub(crate) fn add_kinematic(&mut self, kind: Kind, motion: Motion) -> BodyId {
+        let id = self.add(kind, motion);
+        self.physics.bodies[id.0].set_body_type(RigidBodyType::KinematicVelocityBased, true);
+        id
+    }
+
     pub(crate) fn remove(&mut self, id: BodyId) {
         self.physics.remove_body(id.0);
         self.bodies.retain(|body| body.id != id);
@@ -161,13 +175,53 @@ impl World {
         }
     }
 
+    /// The least move that leaves `id`, were it at `motion`, no more than `depth` inside `other`.
+    pub(crate) fn way_out(&self, id: BodyId, motion: &Motion, other: BodyId, depth: f32) -> Vec3 {
+        let hull = |id| self.bodies.iter().find(|body| body.id == id).map(|body| self.hull(body));
+        let Some((moved, other)) = hull(id).zip(hull(other)) else { return Vec3::ZERO };
+        proximity::way_out(&Hull { motion: *motion, ..moved }, &other, depth)
+    }
+
+    fn hull(&self, body: &Body) -> Hull {
+        Hull { spec: body.kind.spec(), motion: self.motion(body.id) }
+    }
+
     /// Advances by [`STEP_S`].
+    ///
+    /// The step is split where two vehicles first touch. Otherwise they would meet up to half a metre
+    /// deep, and how a crash ends would depend on where in a step it fell, which differs by phone.
     pub(crate) fn step(&mut self) {
         self.apply_forces();
-        self.physics.step();
         self.contacts.clear();
-        self.contacts
-            .extend(self.physics.contact_pairs().filter_map(|pair| contact(&self.physics, pair)));
+        let mut left_s = STEP_S;
+        for _ in 0..MOST_SPLITS {
+            let Some(seconds) = self.next_impact_s(left_s) else { break };
+            self.advance(seconds);
+            left_s -= seconds;
+        }
+        self.advance(left_s);
+    }
+
+    fn next_impact_s(&self, within_s: f32) -> Option<f32> {
+        let pairs = self
+            .bodies
+            .iter()
+            .enumerate()
+            .flat_map(|(n, a)| self.bodies[n + 1..].iter().map(move |b| (a, b)));
+        pairs
+            .filter_map(|(a, b)| proximity::impact_s(&self.hull(a), &self.hull(b), within_s))
+            .reduce(f32::min)
+    }
+
+    fn advance(&mut self, seconds: f32) {
+        self.physics.integration_parameters.dt = seconds;
+        self.physics.step();
+        for new in self.physics.contact_pairs().filter_map(|pair| contact(&self.physics, pair)) {
+            match self.contacts.iter_mut().find(|old| (old.a, old.b) == (new.a, new.b)) {
+                Some(old) => old.impulse += new.impulse,
+                None => self.contacts.push(new),
+            }
+        }
     }
 
     /// What touched in the last step.

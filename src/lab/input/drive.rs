@@ -34,7 +34,8 @@ impl Drive {
         let rows = table::read(text, COLUMNS, 8)?;
         let mut points: Vec<Point> = Vec::with_capacity(rows.len());
         for row in &rows {
-            let point = Point::new(row.cells, &points).map_err(|cause| Problem::on_line(row.line, cause))?;
+            let point = Point::new(row.cells, &points)
+                .map_err(|cause| Problem::on_line(row.line, cause))?;
             points.push(point);
         }
         if points.len() < 2 {
@@ -43,7 +44,8 @@ impl Drive {
         let mut trail = Trail::default();
         for (index, point) in points.iter().enumerate() {
             let Point { t, position, rotation, velocity } = *point;
-            let velocity = velocity.unwrap_or_else(|| slope(&points, index, |a, b| b.position - a.position));
+            let velocity =
+                velocity.unwrap_or_else(|| slope(&points, index, |a, b| b.position - a.position));
             let spin = slope(&points, index, |a, b| turn_between(a.rotation, b.rotation));
             trail.push(t - points[0].t, Motion { position, rotation, velocity, spin });
         }
@@ -58,7 +60,8 @@ impl Point {
             return Err(format!("`{}` is empty", COLUMNS[missing]));
         }
         let [t, x, y, z, qx, qy, qz, qw, vx, vy, vz] = cells.map(Option::unwrap_or_default);
-        let (position, rotation, velocity) = (DVec3::new(x, y, z), DVec4::new(qx, qy, qz, qw), DVec3::new(vx, vy, vz));
+        let (position, rotation, velocity) =
+            (DVec3::new(x, y, z), DVec4::new(qx, qy, qz, qw), DVec3::new(vx, vy, vz));
         if position.abs().max_element() > MAX_COORDINATE_M {
             return Err(format!("the position is more than {MAX_COORDINATE_M} m from the origin"));
         }
@@ -73,13 +76,19 @@ impl Point {
             if t - first.t > MAX_SECONDS {
                 return Err(format!("the drive is over the limit of {MAX_SECONDS} s"));
             }
-            too_fast |= position.distance(last.position.into()) > MAX_SPEED_M_PER_S * (t - last.t) + ROUNDING_M;
+            too_fast |= position.distance(last.position.into())
+                > MAX_SPEED_M_PER_S * (t - last.t) + ROUNDING_M;
         }
         if too_fast {
             return Err(format!("the speed is over the limit of {MAX_SPEED_M_PER_S} m/s"));
         }
         let rotation = Quat::from_vec4(rotation.normalize().as_vec4());
-        Ok(Self { t, position: position.as_vec3(), rotation, velocity: (needed == 11).then(|| velocity.as_vec3()) })
+        Ok(Self {
+            t,
+            position: position.as_vec3(),
+            rotation,
+            velocity: (needed == 11).then(|| velocity.as_vec3()),
+        })
     }
 }
 
@@ -104,10 +113,13 @@ mod tests {
 
     #[test]
     fn velocity_is_recovered_from_irregular_rows() {
-        let rows = [100.0, 100.1, 100.4, 100.45, 101.0].map(|t: f64| format!("{t},{},0,0,0,0,0,-1\n", (t - 100.0).powi(2)));
+        let rows = [100.0, 100.1, 100.4, 100.45, 101.0]
+            .map(|t: f64| format!("{t},{},0,0,0,0,0,-1\n", (t - 100.0).powi(2)));
         let Drive(trail) = Drive::parse(&(HEADER.to_owned() + &rows.concat())).unwrap();
         let motion = trail.at(0.25);
-        assert!((motion.position.x - 0.0625).abs() < 1e-4 && (motion.velocity.x - 0.5).abs() < 1e-3);
+        assert!(
+            (motion.position.x - 0.0625).abs() < 1e-4 && (motion.velocity.x - 0.5).abs() < 1e-3
+        );
         assert_eq!(trail.end(), 1.0);
     }
 

@@ -18,7 +18,10 @@ const MAX_DELAY_MS: f64 = 60_000.0;
 #[derive(Clone, Debug)]
 pub(crate) enum LinkModel {
     /// `reverse` holds from a higher-numbered player to a lower one.
-    Random { forward: Conditions, reverse: Conditions },
+    Random {
+        forward: Conditions,
+        reverse: Conditions,
+    },
     Recorded(Arc<Delays>),
 }
 
@@ -46,9 +49,10 @@ impl Direction {
 
     pub(crate) fn arrivals(&mut self, sent: f64, link: &LinkModel) -> Vec<f64> {
         match link {
-            LinkModel::Random { forward, reverse } => {
-                self.emulator.arrivals(sent, if self.is_forward { forward } else { reverse }).collect()
-            }
+            LinkModel::Random { forward, reverse } => self
+                .emulator
+                .arrivals(sent, if self.is_forward { forward } else { reverse })
+                .collect(),
             LinkModel::Recorded(delays) => {
                 let at = (sent + self.start * delays.period_s).rem_euclid(delays.period_s);
                 let row = delays.rows.partition_point(|&(t, _)| t <= at).saturating_sub(1);
@@ -67,11 +71,14 @@ impl From<Conditions> for LinkModel {
 impl LinkModel {
     /// A preset's name, or the path of a file.
     pub(crate) fn named(name: &Path) -> Result<Self, InputError> {
-        if let Some(preset) = name.to_str().and_then(|name| Conditions::preset(&name.to_ascii_lowercase())) {
+        if let Some(preset) =
+            name.to_str().and_then(|name| Conditions::preset(&name.to_ascii_lowercase()))
+        {
             return Ok(preset.into());
         }
         if !name.exists() {
-            let cause = format!("neither a link file nor a preset ({})", Conditions::PRESETS.join(", "));
+            let cause =
+                format!("neither a link file nor a preset ({})", Conditions::PRESETS.join(", "));
             return Err(InputError { path: name.into(), problem: Problem::in_file(cause) });
         }
         if name.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
@@ -84,12 +91,20 @@ impl LinkModel {
     pub(super) fn parse_csv(text: &str) -> Result<Self, Problem> {
         let mut rows: Vec<(f64, Option<f64>)> = Vec::new();
         for table::Row { line, cells: [t, delay_ms] } in table::read(text, ["t", "delay_ms"], 2)? {
-            let t = t.filter(|t| t.abs() < 1e12).ok_or_else(|| Problem::on_line(line, "`t` is empty or absurd"))?;
+            let t = t
+                .filter(|t| t.abs() < 1e12)
+                .ok_or_else(|| Problem::on_line(line, "`t` is empty or absurd"))?;
             if let Some(&(before, _)) = rows.last().filter(|&&(before, _)| t < before) {
-                return Err(Problem::on_line(line, format!("time must run forwards, but {t} follows {before}")));
+                return Err(Problem::on_line(
+                    line,
+                    format!("time must run forwards, but {t} follows {before}"),
+                ));
             }
             if delay_ms.is_some_and(|ms| !(0.0..=MAX_DELAY_MS).contains(&ms)) {
-                return Err(Problem::on_line(line, format!("`delay_ms` must be from 0 to {MAX_DELAY_MS}, or empty")));
+                return Err(Problem::on_line(
+                    line,
+                    format!("`delay_ms` must be from 0 to {MAX_DELAY_MS}, or empty"),
+                ));
             }
             rows.push((t, delay_ms.map(|ms| ms / 1000.0)));
         }
@@ -115,10 +130,15 @@ impl LinkModel {
                 "loss" | "reorder" | "duplicate" | "long_stalls" => 1.0,
                 _ => MAX_DELAY_MS,
             };
-            let is_too_brief = key == "stall_every_s" && (f64::MIN_POSITIVE..0.01).contains(value.get_ref());
+            let is_too_brief =
+                key == "stall_every_s" && (f64::MIN_POSITIVE..0.01).contains(value.get_ref());
             if !(0.0..=most).contains(value.get_ref()) || is_too_brief {
                 let least = if is_too_brief { 0.01 } else { 0.0 };
-                return Err(Problem::at_byte(text, value.span().start, format!("`{key}` must be from {least} to {most}")));
+                return Err(Problem::at_byte(
+                    text,
+                    value.span().start,
+                    format!("`{key}` must be from {least} to {most}"),
+                ));
             }
         }
         Ok(Self::Random { forward, reverse: reverse.unwrap_or(forward) })
@@ -129,7 +149,8 @@ impl LinkModel {
         let mut direction = Direction::new(0, 1, seed);
         let mut text = String::from("t,delay_ms\n");
         for t in (0..=seconds * 100).map(|n| f64::from(n) / 100.0) {
-            let delay = direction.arrivals(t, self).first().map(|at| format!("{:.2}", (at - t) * 1000.0));
+            let delay =
+                direction.arrivals(t, self).first().map(|at| format!("{:.2}", (at - t) * 1000.0));
             _ = writeln!(text, "{t:.2},{}", delay.unwrap_or_default());
         }
         text
@@ -141,7 +162,10 @@ mod tests {
     use super::*;
 
     fn delay_ms(link: &LinkModel, from: usize, to: usize, sent: f64) -> Option<f64> {
-        Direction::new(from, to, 7).arrivals(sent, link).first().map(|at| ((at - sent) * 1000.0).round())
+        Direction::new(from, to, 7)
+            .arrivals(sent, link)
+            .first()
+            .map(|at| ((at - sent) * 1000.0).round())
     }
 
     #[test]
@@ -153,15 +177,22 @@ mod tests {
 
     #[test]
     fn other_directions_start_elsewhere_in_the_file() {
-        let link = LinkModel::parse_csv(&LinkModel::from(Conditions::preset("rough").unwrap()).to_csv(10, 1)).unwrap();
+        let link = LinkModel::parse_csv(
+            &LinkModel::from(Conditions::preset("rough").unwrap()).to_csv(10, 1),
+        )
+        .unwrap();
         let delays = |from, to| [0.0, 1.0, 2.0].map(|sent| delay_ms(&link, from, to, sent));
         assert!(delays(0, 1) != delays(1, 0) && delays(1, 0) != delays(2, 0));
     }
 
     #[test]
     fn a_link_can_be_asymmetric() {
-        let link = LinkModel::parse_toml("[forward]\ndelay_ms = 5\n[reverse]\ndelay_ms = 80.0\n").unwrap();
-        assert_eq!((delay_ms(&link, 0, 1, 0.0), delay_ms(&link, 1, 0, 0.0)), (Some(5.0), Some(80.0)));
+        let link =
+            LinkModel::parse_toml("[forward]\ndelay_ms = 5\n[reverse]\ndelay_ms = 80.0\n").unwrap();
+        assert_eq!(
+            (delay_ms(&link, 0, 1, 0.0), delay_ms(&link, 1, 0, 0.0)),
+            (Some(5.0), Some(80.0))
+        );
     }
 
     #[test]
@@ -170,7 +201,11 @@ mod tests {
         assert_eq!(line(LinkModel::parse_csv("t,delay_ms\n1,5\n0,5\n").unwrap_err()), Some(3));
         assert_eq!(line(LinkModel::parse_csv("t,delay_ms\n0,-5\n").unwrap_err()), Some(2));
         for wrong in ["loss = 5", "los = 0.1", "delay_ms = nan", "stall_every_s = 1e-9"] {
-            assert_eq!(line(LinkModel::parse_toml(&format!("[forward]\n\n{wrong}\n")).unwrap_err()), Some(3), "{wrong}");
+            assert_eq!(
+                line(LinkModel::parse_toml(&format!("[forward]\n\n{wrong}\n")).unwrap_err()),
+                Some(3),
+                "{wrong}"
+            );
         }
     }
 }

@@ -58,12 +58,21 @@ impl fmt::Display for Problem {
     }
 }
 
-fn load<T>(path: &Path, max_bytes: u64, parse: impl FnOnce(&str) -> Result<T, Problem>) -> Result<T, InputError> {
+fn load<T>(
+    path: &Path,
+    max_bytes: u64,
+    parse: impl FnOnce(&str) -> Result<T, Problem>,
+) -> Result<T, InputError> {
     let read = || {
         let mut bytes = Vec::new();
-        File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes)).map_err(Problem::in_file)?;
+        File::open(path)
+            .and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes))
+            .map_err(Problem::in_file)?;
         if bytes.len() as u64 > max_bytes {
-            return Err(Problem::in_file(format!("the file is over the limit of {} MB", max_bytes >> 20)));
+            return Err(Problem::in_file(format!(
+                "the file is over the limit of {} MB",
+                max_bytes >> 20
+            )));
         }
         parse(&tidy(&bytes))
     };
@@ -76,8 +85,8 @@ fn tidy(bytes: &[u8]) -> String {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };
     let text = match bytes {
-        [0xff, 0xfe, ..] | [1.., 0, ..] => utf16(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1.., ..] => utf16(u16::from_be_bytes),
+        [0xff, 0xfe, ..] | [1..=255, 0, ..] => utf16(u16::from_le_bytes),
+        [0xfe, 0xff, ..] | [0, 1..=255, ..] => utf16(u16::from_be_bytes),
         _ => String::from_utf8_lossy(bytes).into_owned(),
     };
     let plain = |c: char| match c {
@@ -120,7 +129,10 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         file.as_file().set_len(MAX_TOML_BYTES + 1).unwrap();
         let message = Scenario::load(file.path()).unwrap_err().to_string();
-        assert_eq!(message, format!("{}: the file is over the limit of 4 MB", file.path().display()));
+        assert_eq!(
+            message,
+            format!("{}: the file is over the limit of 4 MB", file.path().display())
+        );
     }
 
     proptest! {

@@ -54,12 +54,21 @@ pub(crate) enum Driving {
 impl Entrant {
     pub(in crate::lab) fn starting_motion(&self, slot: usize, map: &Map) -> Motion {
         let Start { at, towards, speed, height, climb } = self.start;
-        let layout = if matches!(self.driving, Driving::Bot(Task::Derby)) { Layout::Derby } else { Layout::Race };
+        let layout = if matches!(self.driving, Driving::Bot(Task::Derby)) {
+            Layout::Derby
+        } else {
+            Layout::Race
+        };
         let mut motion = map.start(self.kind, layout, slot as u8);
         if at.is_some() || towards.is_some() {
             let facing = if at.is_some() { Vec3::X } else { motion.forward() };
             let at = at.unwrap_or(Vec2::new(motion.position.x, motion.position.z));
-            motion = map.resting(self.kind, at.x, at.y, towards.map_or(facing, |t| Vec3::new(t.x, 0.0, t.y).normalize()));
+            motion = map.resting(
+                self.kind,
+                at.x,
+                at.y,
+                towards.map_or(facing, |t| Vec3::new(t.x, 0.0, t.y).normalize()),
+            );
         }
         motion.position.y += height;
         Motion { velocity: motion.forward() * speed + Vec3::Y * climb, ..motion }
@@ -75,21 +84,34 @@ impl Scenario {
         let file: File = super::from_toml(text)?;
         let check = Checker(text);
         if let Some(format) = file.format.filter(|format| *format.get_ref() != FORMAT) {
-            return Err(check.fault(&format, format!("this version reads only `format = {FORMAT}`")));
+            return Err(
+                check.fault(&format, format!("this version reads only `format = {FORMAT}`"))
+            );
         }
         let seconds = check.within("seconds", &file.seconds, 0.1..=MAX_SECONDS)?;
-        let Some(last) = file.vehicle.last() else { return Err(Problem::on_line(1, "there is no [[vehicle]]")) };
+        let Some(last) = file.vehicle.last() else {
+            return Err(Problem::on_line(1, "there is no [[vehicle]]"));
+        };
         if file.vehicle.len() > MAX_PLAYERS.into() {
-            return Err(check.fault(last, format!("a scenario holds at most {MAX_PLAYERS} vehicles")));
+            return Err(
+                check.fault(last, format!("a scenario holds at most {MAX_PLAYERS} vehicles"))
+            );
         }
         let longest = (MAX_VIEW_SECONDS / file.vehicle.len().pow(2) as f64).floor();
         if seconds > longest {
-            return Err(check.fault(&file.seconds, format!("with this many vehicles the limit is {longest} seconds")));
+            return Err(check.fault(
+                &file.seconds,
+                format!("with this many vehicles the limit is {longest} seconds"),
+            ));
         }
         Ok(Self {
             seconds,
             map: file.map.map_or(Ok(MapId::Flat), |map| check.word(&map))?,
-            entrants: file.vehicle.iter().map(|vehicle| check.entrant(vehicle.get_ref())).collect::<Result<_, _>>()?,
+            entrants: file
+                .vehicle
+                .iter()
+                .map(|vehicle| check.entrant(vehicle.get_ref()))
+                .collect::<Result<_, _>>()?,
         })
     }
 }
@@ -136,7 +158,9 @@ struct Checker<'a>(&'a str);
 impl Checker<'_> {
     fn entrant(&self, vehicle: &FileVehicle) -> Result<Entrant, Problem> {
         let towards = self.pair("towards", &vehicle.towards, 1e6)?;
-        if let Some(written) = vehicle.towards.as_ref().filter(|_| towards.is_some_and(|t| t.length() < 1e-6)) {
+        if let Some(written) =
+            vehicle.towards.as_ref().filter(|_| towards.is_some_and(|t| t.length() < 1e-6))
+        {
             return Err(self.fault(written, "`towards` must point somewhere"));
         }
         let start = Start {
@@ -147,15 +171,25 @@ impl Checker<'_> {
             climb: self.optional("climb", &vehicle.climb, -50.0..=50.0)?,
         };
         let driving = match (&vehicle.driver, &vehicle.inputs) {
-            (Some(driver), Some(_)) => return Err(self.fault(driver, "give `driver` or `inputs`, not both")),
+            (Some(driver), Some(_)) => {
+                return Err(self.fault(driver, "give `driver` or `inputs`, not both"));
+            }
             (Some(driver), None) => Driving::Bot(match driver.get_ref().trim() {
                 "race" => Task::Race,
                 "derby" => Task::Derby,
-                other => return Err(self.fault(driver, format!("unknown driver {other:?}: use race or derby"))),
+                other => {
+                    return Err(
+                        self.fault(driver, format!("unknown driver {other:?}: use race or derby"))
+                    );
+                }
             }),
             (None, inputs) => Driving::Inputs(self.inputs(inputs.as_deref().unwrap_or_default())?),
         };
-        Ok(Entrant { kind: vehicle.kind.as_ref().map_or(Ok(Kind::Car), |kind| self.word(kind))?, start, driving })
+        Ok(Entrant {
+            kind: vehicle.kind.as_ref().map_or(Ok(Kind::Car), |kind| self.word(kind))?,
+            start,
+            driving,
+        })
     }
 
     fn inputs(&self, inputs: &[FileInput]) -> Result<Vec<(f64, Controls)>, Problem> {
@@ -163,14 +197,18 @@ impl Checker<'_> {
         for input in inputs {
             let t = self.within("t", &input.t, 0.0..=MAX_SECONDS)?;
             if let Some((before, _)) = checked.last().filter(|(before, _)| t < *before) {
-                return Err(self.fault(&input.t, format!("time must run forwards, but {t} follows {before}")));
+                return Err(self
+                    .fault(&input.t, format!("time must run forwards, but {t} follows {before}")));
             }
             let controls = Controls {
                 throttle: self.optional("throttle", &input.throttle, 0.0..=1.0)?,
                 brake: self.optional("brake", &input.brake, 0.0..=1.0)?,
                 steer: self.optional("steer", &input.steer, -1.0..=1.0)?,
                 lift: self.optional("lift", &input.lift, -1.0..=1.0)?,
-                handbrake: input.handbrake.as_ref().map_or(Ok(false), |value| self.switch("handbrake", value))?,
+                handbrake: input
+                    .handbrake
+                    .as_ref()
+                    .map_or(Ok(false), |value| self.switch("handbrake", value))?,
             };
             checked.push((t, controls));
         }
@@ -185,19 +223,41 @@ impl Checker<'_> {
         }
     }
 
-    fn pair(&self, key: &str, pair: &Option<Spanned<Vec<Number>>>, limit: f64) -> Result<Option<Vec2>, Problem> {
+    fn pair(
+        &self,
+        key: &str,
+        pair: &Option<Spanned<Vec<Number>>>,
+        limit: f64,
+    ) -> Result<Option<Vec2>, Problem> {
         let Some(pair) = pair else { return Ok(None) };
-        let [x, z] = &pair.get_ref()[..] else { return Err(self.fault(pair, format!("`{key}` must be [x, z]"))) };
-        Ok(Some(Vec2::new(self.within(key, x, -limit..=limit)? as f32, self.within(key, z, -limit..=limit)? as f32)))
+        let [x, z] = &pair.get_ref()[..] else {
+            return Err(self.fault(pair, format!("`{key}` must be [x, z]")));
+        };
+        Ok(Some(Vec2::new(
+            self.within(key, x, -limit..=limit)? as f32,
+            self.within(key, z, -limit..=limit)? as f32,
+        )))
     }
 
-    fn optional(&self, key: &str, value: &Option<Number>, range: RangeInclusive<f64>) -> Result<f32, Problem> {
+    fn optional(
+        &self,
+        key: &str,
+        value: &Option<Number>,
+        range: RangeInclusive<f64>,
+    ) -> Result<f32, Problem> {
         Ok(value.as_ref().map_or(Ok(0.0), |value| self.within(key, value, range))? as f32)
     }
 
-    fn within(&self, key: &str, value: &Number, range: RangeInclusive<f64>) -> Result<f64, Problem> {
+    fn within(
+        &self,
+        key: &str,
+        value: &Number,
+        range: RangeInclusive<f64>,
+    ) -> Result<f64, Problem> {
         let (number, least, most) = (*value.get_ref(), range.start(), range.end());
-        let fault = || self.fault(value, format!("`{key}` is {number}, but must be from {least} to {most}"));
+        let fault = || {
+            self.fault(value, format!("`{key}` is {number}, but must be from {least} to {most}"))
+        };
         range.contains(&number).then_some(number).ok_or_else(fault)
     }
 
@@ -225,10 +285,15 @@ mod tests {
         .unwrap();
         let start = scenario.entrants[0].starting_motion(0, &scenario.map.load());
         assert_eq!((start.position.x, start.position.z), (-30.0, 0.5));
-        assert!(start.position.y > 2.0 && start.velocity.distance(Vec3::new(0.0, 1.0, -30.0)) < 0.2);
+        assert!(
+            start.position.y > 2.0 && start.velocity.distance(Vec3::new(0.0, 1.0, -30.0)) < 0.2
+        );
         let Driving::Inputs(inputs) = &scenario.entrants[0].driving else { panic!() };
         assert_eq!(inputs[1], (2.0, Controls { brake: 1.0, ..Controls::default() }));
-        assert!(inputs[0].1.handbrake && matches!(scenario.entrants[1].driving, Driving::Bot(Task::Derby)));
+        assert!(
+            inputs[0].1.handbrake
+                && matches!(scenario.entrants[1].driving, Driving::Bot(Task::Derby))
+        );
     }
 
     #[test]
@@ -243,14 +308,17 @@ mod tests {
             ("inputs = [{ t = 2, steer = 30 }]", "`steer` is 30"),
             ("driver = \"taxi\"", "unknown driver"),
         ] {
-            let problem = Scenario::parse(&format!("seconds = 1\n[[vehicle]]\n\n{wrong}\n")).unwrap_err();
+            let problem =
+                Scenario::parse(&format!("seconds = 1\n[[vehicle]]\n\n{wrong}\n")).unwrap_err();
             assert!(problem.line == Some(4) && problem.cause.contains(cause), "{problem:?}");
         }
     }
 
     #[test]
     fn limits_of_size_are_stated() {
-        let with = |seconds, vehicles| Scenario::parse(&format!("seconds = {seconds}\n{}", "[[vehicle]]\n".repeat(vehicles)));
+        let with = |seconds, vehicles| {
+            Scenario::parse(&format!("seconds = {seconds}\n{}", "[[vehicle]]\n".repeat(vehicles)))
+        };
         assert!(with(625, 16).is_ok());
         assert!(with(626, 16).unwrap_err().cause.contains("625 seconds"));
         assert!(with(1, 17).unwrap_err().cause.contains("at most 16"));

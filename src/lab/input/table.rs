@@ -13,7 +13,11 @@ pub(super) struct Row<const N: usize> {
 }
 
 /// The columns called `names`, of which the first `required` must be there. Others are ignored.
-pub(super) fn read<const N: usize>(text: &str, names: [&str; N], required: usize) -> Result<Vec<Row<N>>, Problem> {
+pub(super) fn read<const N: usize>(
+    text: &str,
+    names: [&str; N],
+    required: usize,
+) -> Result<Vec<Row<N>>, Problem> {
     let (header_line, delimiter, header) = find_header(text, &names)?;
     let columns = names.map(|name| header.iter().position(|cell| cell == name));
     let wanted = if columns[required..].iter().any(Option::is_some) { N } else { required };
@@ -21,7 +25,10 @@ pub(super) fn read<const N: usize>(text: &str, names: [&str; N], required: usize
         let count = header.iter().filter(|cell| cell == name).count();
         if column.is_none() || count > 1 {
             let fault = if count > 1 { "twice" } else { "nowhere" };
-            let cause = format!("the header has column `{name}` {fault}; expected {}", names[..wanted].join(","));
+            let cause = format!(
+                "the header has column `{name}` {fault}; expected {}",
+                names[..wanted].join(",")
+            );
             return Err(Problem::on_line(header_line, cause));
         }
     }
@@ -34,37 +41,61 @@ pub(super) fn read<const N: usize>(text: &str, names: [&str; N], required: usize
             continue;
         }
         if record.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
-            return Err(Problem::on_line(line, format!("{} values under {} columns", record.len(), header.len())));
+            return Err(Problem::on_line(
+                line,
+                format!("{} values under {} columns", record.len(), header.len()),
+            ));
         }
         let mut cells = [None; N];
         for ((cell, column), name) in cells.iter_mut().zip(columns).zip(names) {
-            let Some(text) = column.and_then(|column| record.get(column)).filter(|text| !text.is_empty()) else { continue };
-            let fault = || Problem::on_line(line, format!("`{name}` is {:?}, which is not a finite number", clipped(text)));
+            let Some(text) =
+                column.and_then(|column| record.get(column)).filter(|text| !text.is_empty())
+            else {
+                continue;
+            };
+            let fault = || {
+                Problem::on_line(
+                    line,
+                    format!("`{name}` is {:?}, which is not a finite number", clipped(text)),
+                )
+            };
             *cell = Some(number(text).ok_or_else(fault)?);
         }
         rows.push(Row { line, cells });
     }
-    if rows.is_empty() { Err(Problem::on_line(header_line, "there are no rows under the header")) } else { Ok(rows) }
+    if rows.is_empty() {
+        Err(Problem::on_line(header_line, "there are no rows under the header"))
+    } else {
+        Ok(rows)
+    }
 }
 
 /// The line and delimiter that yield the most known column names.
 fn find_header(text: &str, names: &[&str]) -> Result<(usize, u8, Vec<String>), Problem> {
-    let lines = text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty() && !text.starts_with('#'));
+    let lines =
+        text.lines().zip(1..).filter(|(text, _)| !text.trim().is_empty() && !text.starts_with('#'));
     let candidates = lines.take(MOST_TITLE_LINES).flat_map(|(text, line)| {
         DELIMITERS.map(|delimiter| {
-            let header: Vec<String> = Splitter::new(delimiter).split(text).iter().map(|cell| column_name(cell)).collect();
+            let header: Vec<String> =
+                Splitter::new(delimiter).split(text).iter().map(|cell| column_name(cell)).collect();
             (line, delimiter, header)
         })
     });
-    let known = |header: &[String]| names.iter().filter(|name| header.iter().any(|cell| cell == *name)).count();
+    let known = |header: &[String]| {
+        names.iter().filter(|name| header.iter().any(|cell| cell == *name)).count()
+    };
     let best = candidates.min_by_key(|(_, _, header)| std::cmp::Reverse(known(header)));
-    best.filter(|(_, _, header)| known(header) > 0)
-        .ok_or_else(|| Problem::on_line(1, format!("there is no header; expected {}", names.join(","))))
+    best.filter(|(_, _, header)| known(header) > 0).ok_or_else(|| {
+        Problem::on_line(1, format!("there is no header; expected {}", names.join(",")))
+    })
 }
 
 /// `Delay (ms)` and `delay-ms` are both `delay_ms`.
 fn column_name(cell: &str) -> String {
-    cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_")
+    cell.split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("_")
 }
 
 /// A comma inside one cell can only be a decimal comma, or beside a point, a thousands mark.
@@ -99,7 +130,10 @@ impl Splitter {
         *self.reader.get_mut() = std::io::Cursor::new(line.as_bytes().to_vec());
         let mut record = csv::StringRecord::new();
         let start = std::io::SeekFrom::Start(0);
-        _ = self.reader.seek_raw(start, csv::Position::new()).and_then(|()| self.reader.read_record(&mut record));
+        _ = self
+            .reader
+            .seek_raw(start, csv::Position::new())
+            .and_then(|()| self.reader.read_record(&mut record));
         let cells = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned());
         cells.filter(|cell| self.delimiter != b' ' || !cell.is_empty()).collect()
     }

@@ -64,8 +64,13 @@ impl CrashTally {
             tally.compare_velocity(player, outcome, truth);
         }
         tally.time_convergence(outcome);
-        if let Some(first) = truth.felt.first().map(|felt| felt.t).filter(|t| t + AFTER_S <= truth.seconds) {
-            tally.passed_through = hits::by_pair(truth).iter().any(|(&pair, felt)| passes_through(outcome, pair, felt[0].t)).into();
+        if let Some(first) =
+            truth.felt.first().map(|felt| felt.t).filter(|t| t + AFTER_S <= truth.seconds)
+        {
+            tally.passed_through = hits::by_pair(truth)
+                .iter()
+                .any(|(&pair, felt)| passes_through(outcome, pair, felt[0].t))
+                .into();
             tally.gained_energy = gains_energy(outcome, truth, first).into();
             tally.thrown = is_thrown(outcome, truth, first).into();
         }
@@ -73,7 +78,10 @@ impl CrashTally {
     }
 
     fn compare_velocity(&mut self, player: u8, outcome: &Outcome, truth: &Outcome) {
-        let Some(first) = truth.felt.iter().find(|felt| felt.player == player).map(|felt| felt.t) else { return };
+        let Some(first) = truth.felt.iter().find(|felt| felt.player == player).map(|felt| felt.t)
+        else {
+            return;
+        };
         if first + AFTER_S > truth.seconds {
             return;
         }
@@ -85,21 +93,40 @@ impl CrashTally {
         }
         // Mean velocities, because a contact one step early makes the whole hit a momentary gap.
         let offset = |t| ours.at(t).position - real.at(t).position;
-        let times = (0..=20).map(|n| first + f64::from(n) * 0.05).filter(|t| t + 0.1 <= truth.seconds);
-        self.worst_velocity_gaps.extend(times.map(|t| offset(t + 0.1).distance(offset(t)) / 0.1).reduce(f32::max));
+        let times =
+            (0..=20).map(|n| first + f64::from(n) * 0.05).filter(|t| t + 0.1 <= truth.seconds);
+        self.worst_velocity_gaps
+            .extend(times.map(|t| offset(t + 0.1).distance(offset(t)) / 0.1).reduce(f32::max));
         let speed = real.at(truth.seconds).velocity.length();
         self.final_velocity_shares.push(gap(truth.seconds) / speed.max(LEAST_CHANGE_M_PER_S));
     }
 
     /// For each replica that touched its viewer, from when either vehicle last touched anything.
     fn time_convergence(&mut self, outcome: &Outcome) {
-        let last_contact = |player| outcome.felt.iter().rfind(|felt| felt.player == player).map_or(0.0, |felt| felt.t);
-        for (viewer, vehicle) in hits::by_pair(outcome).into_keys().flat_map(|(a, b)| [(a, b), (b, a)]) {
+        let last_contact = |player| {
+            outcome.felt.iter().rfind(|felt| felt.player == player).map_or(0.0, |felt| felt.t)
+        };
+        for (viewer, vehicle) in
+            hits::by_pair(outcome).into_keys().flat_map(|(a, b)| [(a, b), (b, a)])
+        {
             let last = last_contact(viewer).max(last_contact(vehicle));
             let since = &outcome.states[outcome.states.partition_point(|row| row.frame_t < last)..];
-            let seen = since.iter().take_while(|row| row.t < last + 2.0).filter(|row| (row.viewer, row.vehicle) == (viewer, vehicle));
-            let off_path: Vec<(f64, f32)> =
-                seen.map(|row| (row.t - last, outcome.master(vehicle).distance_to(row.motion.position, row.t - PATH_S, row.t))).collect();
+            let seen = since
+                .iter()
+                .take_while(|row| row.t < last + 2.0)
+                .filter(|row| (row.viewer, row.vehicle) == (viewer, vehicle));
+            let off_path: Vec<(f64, f32)> = seen
+                .map(|row| {
+                    (
+                        row.t - last,
+                        outcome.master(vehicle).distance_to(
+                            row.motion.position,
+                            row.t - PATH_S,
+                            row.t,
+                        ),
+                    )
+                })
+                .collect();
             if let Some(&(_, distance)) = off_path.iter().find(|&&(after, _)| after >= 1.0) {
                 self.settled_m.push(distance);
                 let strayed = off_path.iter().rfind(|&&(_, distance)| distance > CONVERGED_M);
@@ -166,10 +193,12 @@ fn passes_through(outcome: &Outcome, (a, b): (u8, u8), contact: f64) -> bool {
 fn gains_energy(outcome: &Outcome, truth: &Outcome, contact: f64) -> bool {
     let total = |of: &Outcome, t: f64| -> f32 {
         let each = of.kinds.iter().zip(&of.masters).zip(&truth.masters);
-        each.map(|((&kind, trail), real)| energy(kind, &trail.at(t), real.at(contact).position.y)).sum()
+        each.map(|((&kind, trail), real)| energy(kind, &trail.at(t), real.at(contact).position.y))
+            .sum()
     };
     let (before, after) = (contact - BEFORE_S, contact + AFTER_S);
-    let driven = (total(truth, before) - total(truth, before - 0.1)).max(0.0) / 0.1 * (after - before) as f32;
+    let driven = (total(truth, before) - total(truth, before - 0.1)).max(0.0) / 0.1
+        * (after - before) as f32;
     let most = (total(outcome, before) + driven).max(total(truth, after));
     let walking_pace: f32 = outcome.kinds.iter().map(|kind| kind.spec().mass / 2.0).sum();
     total(outcome, after) > most * 1.02 + walking_pace
@@ -186,5 +215,9 @@ fn is_thrown(outcome: &Outcome, truth: &Outcome, contact: f64) -> bool {
         let soon_after = trail.samples().filter(|&(t, _)| (contact..contact + 1.0).contains(&t));
         soon_after.map(|(_, motion)| motion.position.y).fold(f32::MIN, f32::max)
     };
-    outcome.masters.iter().zip(&truth.masters).any(|(ours, real)| peak(ours) > peak(real) + THROWN_M)
+    outcome
+        .masters
+        .iter()
+        .zip(&truth.masters)
+        .any(|(ours, real)| peak(ours) > peak(real) + THROWN_M)
 }

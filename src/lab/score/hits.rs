@@ -37,21 +37,31 @@ pub(super) fn find(outcome: &Outcome, truth: &Outcome) -> Vec<Hit> {
         for burst in felt.chunk_by(|a, b| b.t - a.t < SAME_HIT_S) {
             let (began, ended) = (burst[0].t, burst[burst.len() - 1].t);
             let speed_change = |player| total(burst, player).length();
-            if speed_change(pair.0).max(speed_change(pair.1)) < HIT_M_PER_S || ended <= counted_until {
+            if speed_change(pair.0).max(speed_change(pair.1)) < HIT_M_PER_S
+                || ended <= counted_until
+            {
                 continue;
             }
             let around = between(&felt, began - SAME_MOMENT_S, ended + SAME_MOMENT_S);
-            let [first, second] = [pair.0, pair.1].map(|player| total(around, player).length() * mass(player));
-            if [pair.0, pair.1].iter().any(|&player| burst.iter().all(|felt| felt.player != player)) {
+            let [first, second] =
+                [pair.0, pair.1].map(|player| total(around, player).length() * mass(player));
+            if [pair.0, pair.1].iter().any(|&player| burst.iter().all(|felt| felt.player != player))
+            {
                 // The other side's late share of this hit is not a hit of its own.
                 let late = around.iter().filter(|felt| felt.player != burst[0].player);
                 counted_until = late.map(|felt| felt.t).fold(counted_until, f64::max);
             }
             let onset = |player| burst.iter().chain(around).find(|felt| felt.player == player);
-            let truly = truths.get(&pair).map(|felt| between(felt, began - SAME_MOMENT_S, ended + SAME_MOMENT_S));
-            let is_real = truly.is_some_and(|felt| felt.iter().any(|felt| felt.t > last_hit_ended + SAME_HIT_S / 2.0));
+            let truly = truths
+                .get(&pair)
+                .map(|felt| between(felt, began - SAME_MOMENT_S, ended + SAME_MOMENT_S));
+            let is_real = truly.is_some_and(|felt| {
+                felt.iter().any(|felt| felt.t > last_hit_ended + SAME_HIT_S / 2.0)
+            });
             hits.push(Hit {
-                gap: onset(pair.0).zip(onset(pair.1)).map(|(a, b)| ((a.t - b.t).abs(), a.point.distance(b.point))),
+                gap: onset(pair.0)
+                    .zip(onset(pair.1))
+                    .map(|(a, b)| ((a.t - b.t).abs(), a.point.distance(b.point))),
                 is_one_sided: first.min(second) < FELT_SHARE * first.max(second),
                 is_repeat: began - last_hit_ended < ECHO_S && !is_real,
             });
@@ -65,7 +75,10 @@ pub(super) fn find(outcome: &Outcome, truth: &Outcome) -> Vec<Hit> {
 pub(super) fn by_pair(outcome: &Outcome) -> BTreeMap<(u8, u8), Vec<Felt>> {
     let mut pairs: BTreeMap<(u8, u8), Vec<Felt>> = BTreeMap::new();
     for felt in &outcome.felt {
-        pairs.entry((felt.player.min(felt.other), felt.player.max(felt.other))).or_default().push(*felt);
+        pairs
+            .entry((felt.player.min(felt.other), felt.player.max(felt.other)))
+            .or_default()
+            .push(*felt);
     }
     pairs.values_mut().for_each(|felt| felt.sort_by(|a, b| a.t.total_cmp(&b.t)));
     pairs
@@ -85,12 +98,24 @@ mod tests {
     use crate::sim::Kind;
 
     fn outcome(contacts: &[(f64, u8, f32)]) -> Outcome {
-        let felt = |&(t, player, change): &(f64, u8, f32)| Felt { t, player, other: 1 - player, point: Vec3::X * t as f32, velocity_change: Vec3::X * change };
-        Outcome { felt: contacts.iter().map(felt).collect(), ..Outcome::new(5.0, vec![Kind::Car; 2]) }
+        let felt = |&(t, player, change): &(f64, u8, f32)| Felt {
+            t,
+            player,
+            other: 1 - player,
+            point: Vec3::X * t as f32,
+            velocity_change: Vec3::X * change,
+        };
+        Outcome {
+            felt: contacts.iter().map(felt).collect(),
+            ..Outcome::new(5.0, vec![Kind::Car; 2])
+        }
     }
 
     fn verdicts(contacts: &[(f64, u8, f32)], truth: &[(f64, u8, f32)]) -> Vec<(bool, bool)> {
-        find(&outcome(contacts), &outcome(truth)).iter().map(|hit| (hit.is_one_sided, hit.is_repeat)).collect()
+        find(&outcome(contacts), &outcome(truth))
+            .iter()
+            .map(|hit| (hit.is_one_sided, hit.is_repeat))
+            .collect()
     }
 
     const ONCE: [(f64, u8, f32); 2] = [(1.0, 0, 9.0), (1.0, 1, -9.0)];
@@ -98,7 +123,8 @@ mod tests {
     #[test]
     fn a_hit_that_both_feel_is_one_hit_even_if_one_is_late() {
         assert_eq!(verdicts(&[(1.0, 0, 9.0), (1.2, 1, -8.0)], &ONCE), [(false, false)]);
-        let (seconds, _) = find(&outcome(&[(1.0, 0, 9.0), (1.03, 1, -8.0)]), &outcome(&ONCE))[0].gap.unwrap();
+        let (seconds, _) =
+            find(&outcome(&[(1.0, 0, 9.0), (1.03, 1, -8.0)]), &outcome(&ONCE))[0].gap.unwrap();
         assert!((seconds - 0.03).abs() < 1e-9);
     }
 

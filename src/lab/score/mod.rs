@@ -44,7 +44,10 @@ mod tests {
     #[test]
     fn percentiles_of_a_known_set() {
         let spread = Spread::of((0..200).rev().map(|n| n as f32));
-        assert_eq!(spread, Some(Spread { count: 200, p50: 100.0, p90: 180.0, p95: 190.0, p99: 198.0, max: 199.0 }));
+        assert_eq!(
+            spread,
+            Some(Spread { count: 200, p50: 100.0, p90: 180.0, p95: 190.0, p99: 198.0, max: 199.0 })
+        );
         assert_eq!(Spread::of([]), None);
     }
 }

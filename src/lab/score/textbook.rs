@@ -26,7 +26,11 @@ pub(crate) struct Fidelity {
 
 /// Player 1's view of player 0. `None` for a drive too short to score.
 pub(crate) fn replay_fidelity(Drive(truth): &Drive, outcome: &Outcome) -> Option<Fidelity> {
-    let seen: Vec<(f64, Vec3)> = outcome.replicas().filter(|row| row.viewer == 1).map(|row| (row.t, row.motion.position)).collect();
+    let seen: Vec<(f64, Vec3)> = outcome
+        .replicas()
+        .filter(|row| row.viewer == 1)
+        .map(|row| (row.t, row.motion.position))
+        .collect();
     let shown = frames(truth).map(|t| {
         let next = seen.partition_point(|&(time, _)| time <= t).clamp(1, seen.len().max(2) - 1);
         let ((from, a), (to, b)) = (seen.get(next - 1)?, seen.get(next)?);
@@ -38,8 +42,13 @@ pub(crate) fn replay_fidelity(Drive(truth): &Drive, outcome: &Outcome) -> Option
     Some(Fidelity { error_p95_cm, pop_p99_cm, packets_per_s })
 }
 
-pub(crate) fn textbook_fidelity(Drive(truth): &Drive, link: &LinkModel, seed: u64) -> Option<Fidelity> {
-    let [tight, smooth] = [0.05, 0.1].map(|blend_s| error_and_pop(truth, &dead_reckon(truth, link, seed, blend_s)));
+pub(crate) fn textbook_fidelity(
+    Drive(truth): &Drive,
+    link: &LinkModel,
+    seed: u64,
+) -> Option<Fidelity> {
+    let [tight, smooth] =
+        [0.05, 0.1].map(|blend_s| error_and_pop(truth, &dead_reckon(truth, link, seed, blend_s)));
     Some(Fidelity { error_p95_cm: tight?.0, pop_p99_cm: smooth?.1, packets_per_s: 20.0 })
 }
 
@@ -49,7 +58,8 @@ fn frames(truth: &Trail) -> impl Iterator<Item = f64> {
 
 fn error_and_pop(truth: &Trail, shown: &[Vec3]) -> Option<(f32, f32)> {
     let scored = frames(truth).zip(shown).filter(|&(t, _)| t >= UNSCORED_S);
-    let offsets: Vec<Vec3> = scored.map(|(t, shown)| (*shown - truth.at(t).position) * 100.0).collect();
+    let offsets: Vec<Vec3> =
+        scored.map(|(t, shown)| (*shown - truth.at(t).position) * 100.0).collect();
     let pops = offsets.windows(3).map(|three| (three[0] - 2.0 * three[1] + three[2]).length());
     Some((Spread::of(offsets.iter().map(|offset| offset.length()))?.p95, Spread::of(pops)?.p99))
 }
@@ -58,7 +68,10 @@ fn error_and_pop(truth: &Trail, shown: &[Vec3]) -> Option<(f32, f32)> {
 fn dead_reckon(truth: &Trail, link: &LinkModel, seed: u64, blend_s: f32) -> Vec<Vec3> {
     let (mut direction, mut in_flight) = (Direction::new(0, 1, seed), InFlight::new());
     for sent in frames(truth).step_by(3) {
-        direction.arrivals(sent, link).into_iter().for_each(|arrival| in_flight.push(arrival, sent));
+        direction
+            .arrivals(sent, link)
+            .into_iter()
+            .for_each(|arrival| in_flight.push(arrival, sent));
     }
     let (mut position, mut velocity) = (truth.at(0.0).position, truth.at(0.0).velocity);
     // The newest snapshot's time, and when and from what state the blend towards it began.
@@ -72,11 +85,14 @@ fn dead_reckon(truth: &Trail, link: &LinkModel, seed: u64, blend_s: f32) -> Vec<
         if let Some((sent, began, from, from_velocity)) = blend {
             let snapshot = truth.at(sent);
             let acceleration = (snapshot.velocity - truth.at((sent - 0.1).max(0.0)).velocity) / 0.1;
-            let travel = |velocity: Vec3, seconds: f32| (velocity + acceleration * seconds / 2.0) * seconds;
+            let travel =
+                |velocity: Vec3, seconds: f32| (velocity + acceleration * seconds / 2.0) * seconds;
             let (age_s, since_s) = ((t - sent).min(0.6) as f32, (t - began) as f32);
             let share = (since_s / blend_s).min(1.0);
-            let mixed_velocity = from_velocity.lerp(snapshot.velocity + acceleration * (began - sent) as f32, share);
-            let next = (from + travel(mixed_velocity, since_s)).lerp(snapshot.position + travel(snapshot.velocity, age_s), share);
+            let mixed_velocity =
+                from_velocity.lerp(snapshot.velocity + acceleration * (began - sent) as f32, share);
+            let next = (from + travel(mixed_velocity, since_s))
+                .lerp(snapshot.position + travel(snapshot.velocity, age_s), share);
             (position, velocity) = (next, (next - position) / FRAME_S as f32);
         }
         position

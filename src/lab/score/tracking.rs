@@ -44,7 +44,8 @@ impl Tracking {
             let master = outcome.master(row.vehicle);
             let truth = master.at(row.t);
             let offset = row.motion.position - truth.position;
-            let is_near = outcome.master(row.viewer).at(row.t).position.distance(truth.position) < NEAR_M;
+            let is_near =
+                outcome.master(row.viewer).at(row.t).position.distance(truth.position) < NEAR_M;
             let angle = turn_between(truth.rotation, row.motion.rotation).length().to_degrees();
             errors.push((row.mode, is_near, offset.length(), angle));
             if !is_near {
@@ -66,7 +67,10 @@ impl Tracking {
         let visible = pops.iter().filter(|&&pop| pop > VISIBLE_POP_M).count();
         Self {
             all: of(&|_, _| true),
-            by_mode: modes.iter().filter_map(|&m| Some((m.to_string(), of(&|mode, _| mode == m)?))).collect(),
+            by_mode: modes
+                .iter()
+                .filter_map(|&m| Some((m.to_string(), of(&|mode, _| mode == m)?)))
+                .collect(),
             near: of(&|_, is_near| is_near),
             far_from_path_m: Spread::of(far),
             visible_pops_per_minute: visible as f32 * 3600.0 / pops.len().max(1) as f32,

@@ -17,10 +17,20 @@ pub(crate) struct Traffic {
 
 impl Traffic {
     /// `pairs` is the number of directions that the packets were spread over.
-    pub(crate) fn of<'a>(packets: impl IntoIterator<Item = &'a PacketRow>, seconds: f64, pairs: usize) -> Self {
-        let (count, bytes) = packets.into_iter().fold((0, 0), |(count, bytes), row| (count + 1, bytes + row.bytes));
-        let [packets_per_s, bytes_per_s] = [count, bytes].map(|n: usize| (n as f64 / seconds / pairs.max(1) as f64) as f32);
-        Self { packets_per_s, bytes_per_s, bytes_per_s_with_headers: bytes_per_s + packets_per_s * HEADER_BYTES }
+    pub(crate) fn of<'a>(
+        packets: impl IntoIterator<Item = &'a PacketRow>,
+        seconds: f64,
+        pairs: usize,
+    ) -> Self {
+        let (count, bytes) =
+            packets.into_iter().fold((0, 0), |(count, bytes), row| (count + 1, bytes + row.bytes));
+        let [packets_per_s, bytes_per_s] =
+            [count, bytes].map(|n: usize| (n as f64 / seconds / pairs.max(1) as f64) as f32);
+        Self {
+            packets_per_s,
+            bytes_per_s,
+            bytes_per_s_with_headers: bytes_per_s + packets_per_s * HEADER_BYTES,
+        }
     }
 
     pub(crate) fn between_all(outcome: &crate::lab::outcome::Outcome) -> Self {

@@ -1,0 +1,113 @@
+//! `shunt lab`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use clap::{Args, Subcommand};
+
+use crate::lab::{self, Drive, LinkModel, Scenario, Subject, Summary, Trial};
+use crate::replication::Method;
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Play a scenario, with one player for each vehicle
+    Run {
+        #[arg(value_name = "SCENARIO.toml")]
+        scenario: PathBuf,
+        /// shunt, hybrid, interpolate, or single for one physics world with no network
+        #[arg(long, default_value = "shunt", value_parser = parse_method)]
+        method: RunMethod,
+        #[command(flatten)]
+        lab: LabArgs,
+    },
+    /// Replicate a recorded drive from player 0 to player 1
+    Replay {
+        #[arg(value_name = "DRIVE.csv")]
+        drive: PathBuf,
+        /// shunt, hybrid or interpolate
+        #[arg(long, default_value_t)]
+        method: Method,
+        #[command(flatten)]
+        lab: LabArgs,
+    },
+    /// Print a link as a link file
+    Link {
+        /// A preset, or a file of conditions
+        link: PathBuf,
+        #[arg(long, value_name = "N", default_value_t = 120, value_parser = clap::value_parser!(u32).range(1..=3600))]
+        seconds: u32,
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+    },
+    #[command(hide = true)]
+    Probe { what: Vec<String> },
+}
+
+#[derive(Args)]
+pub(super) struct LabArgs {
+    /// A link file, or a preset: perfect, lan, wifi, typical or rough
+    #[arg(long, default_value = "typical")]
+    link: PathBuf,
+    /// The same seed gives the same output, byte for byte
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Write states.csv, packets.csv and scores.json to this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum RunMethod {
+    Networked(Method),
+    Single,
+}
+
+impl Command {
+    pub(super) fn run(self) -> Result<(), String> {
+        let text = self.output().map_err(|error| error.to_string())?;
+        // A reader that has seen enough, such as `head`, is no failure.
+        match std::io::stdout().write_all(text.as_bytes()) {
+            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+                Err(format!("cannot print: {error}"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn output(self) -> Result<String, lab::Error> {
+        Ok(match self {
+            Self::Run { scenario, method, lab } => {
+                let (scenario, link) = (Scenario::load(&scenario)?, LinkModel::named(&lab.link)?);
+                match method {
+                    RunMethod::Single => {
+                        Summary::of_single(&scenario, lab.seed, lab.out.as_deref())?.to_string()
+                    }
+                    RunMethod::Networked(method) => {
+                        lab.run(Subject::Scenario(&scenario), link, method)?
+                    }
+                }
+            }
+            Self::Replay { drive, method, lab } => lab.run(
+                Subject::Drive(&Drive::load(&drive)?),
+                LinkModel::named(&lab.link)?,
+                method,
+            )?,
+            Self::Link { link, seconds, seed } => LinkModel::named(&link)?.to_csv(seconds, seed),
+            Self::Probe { what } => lab::probe::run(&what),
+        })
+    }
+}
+
+impl LabArgs {
+    fn run(&self, subject: Subject, link: LinkModel, method: Method) -> Result<String, lab::Error> {
+        Ok(Summary::of_trial(&Trial::new(subject, link, method, self.seed), self.out.as_deref())?
+            .to_string())
+    }
+}
+
+fn parse_method(text: &str) -> Result<RunMethod, String> {
+    if text.trim().eq_ignore_ascii_case("single") {
+        return Ok(RunMethod::Single);
+    }
+    text.parse().map(RunMethod::Networked).map_err(|error| format!("{error}, or single"))
+}
