@@ -209,7 +209,7 @@ impl Device {
         let mut reports = self.peer().map(Peer::replica_reports).unwrap_or_default();
         for report in &mut reports {
             let master = self.peers().find(|peer| peer.session().number() == report.player);
-            report.truth = master.map(Peer::master_drawn);
+            report.truth = master.map(|peer| peer.field.master_drawn());
         }
         reports
     }

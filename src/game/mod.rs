@@ -4,14 +4,12 @@
 //! and the lab all give it the time, the controls and the packets, and take packets and a view.
 
 mod device;
-mod master;
+mod field;
 mod peer;
 mod pilot;
-mod remote;
-mod threat;
 mod view;
 
 pub(crate) use device::{Device, Entry, Route, Sent};
-pub(crate) use peer::{MasterContact, Peer, layout};
+pub(crate) use peer::Peer;
 pub(crate) use pilot::{BotPilot, Pilot, Situation};
 pub(crate) use view::{ImpactView, Rate, ReplicaReport, VehicleView, View};

@@ -81,9 +81,9 @@ impl<'a> Trial<'a> {
         for (slot, node) in testbed.nodes.iter_mut().enumerate() {
             let (peer, mut tuning) = (node.device.peer_mut()?, Tuning::of(self.method));
             (self.alter)(slot, &mut tuning);
-            peer.set_tuning(tuning);
+            peer.field.set_tuning(tuning);
             if matches!(self.subject, Subject::Drive(_)) && slot == 1 {
-                peer.treat_all_as_near();
+                peer.field.treat_all_as_near();
             }
         }
         testbed.run_until(0.0);
@@ -159,7 +159,7 @@ pub(crate) fn record(testbed: &Testbed, frame: Frame, outcome: &mut Outcome) {
             mode: shown.mode,
         });
     }
-    outcome.felt.extend(peer.contacts().iter().filter_map(|contact| {
+    outcome.felt.extend(peer.field.contacts().iter().filter_map(|contact| {
         let (t, other) = (node.clock.true_time(contact.time), slot(contact.other)?);
         Some(Felt {
             t,

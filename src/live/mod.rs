@@ -196,7 +196,7 @@ impl Live {
 
     pub(crate) fn reset_vehicle(&mut self) {
         if let Some(peer) = self.device.peer_mut() {
-            peer.reset_vehicle();
+            peer.field.reset_vehicle();
         }
     }
 

@@ -39,7 +39,7 @@ impl Event {
 
     pub(super) fn is_possible(&self) -> bool {
         match self {
-            Self::Impact(_) => true,
+            Self::Impact(report) => report.is_possible(),
             Self::Seat(seat) | Self::Application(seat) => seat.is_possible(),
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::VehicleView;
+use crate::game::{Rate, ReplicaReport, VehicleView};
 use crate::motion::Motion;
 use crate::net::{Link, PlayerId, Profile, PublicId};
 use crate::replication::{Bodies, Replica, Schedule, Tuning};
@@ -123,6 +123,22 @@ impl Remote {
     pub(super) fn remove_body(&mut self, world: &mut World) {
         if let Some(body) = self.body.take() {
             world.remove(body);
+        }
+    }
+
+    pub(super) fn report(&self, link: &Link, now: f64, tuning: &Tuning) -> ReplicaReport {
+        let rate = |(packets_per_s, bytes_per_s)| Rate { packets_per_s, bytes_per_s };
+        ReplicaReport {
+            player: self.player,
+            mode: self.replica.mode(tuning),
+            blend_weight: self.replica.blend_weight(tuning),
+            delay_s: self.replica.delay_s(),
+            snapshots: self.replica.recent_positions(),
+            round_trip_s: link.round_trip_s.map(|seconds| seconds as f32),
+            loss: link.loss_in,
+            sent: rate(link.sent.packets_and_bytes_per_s(now)),
+            received: rate(link.received.packets_and_bytes_per_s(now)),
+            truth: None,
         }
     }
 

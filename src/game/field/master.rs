@@ -38,6 +38,13 @@ impl Master {
         self.sampler.handle_step(time, self.motion, self.controls);
     }
 
+    pub(super) fn become_a(&mut self, kind: Kind, world: &mut World) {
+        if kind != self.kind {
+            world.remove(self.body);
+            (self.kind, self.body) = (kind, world.add(kind, self.motion));
+        }
+    }
+
     /// Moves it without travelling, here and on every other screen.
     pub(super) fn jump_to(&mut self, motion: Motion, world: &mut World) {
         world.set_motion(self.body, motion);
