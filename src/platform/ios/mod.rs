@@ -23,8 +23,7 @@ pub(super) use readings::{device, readings};
 pub(super) use sensors::{listen_to_tilt, upward, vibrate};
 pub(super) use view::screen;
 
-// miniquad and the mixer use these without naming them to the linker.
-#[link(name = "AudioToolbox", kind = "framework")]
+// miniquad uses this without naming it to the linker.
 #[link(name = "OpenGLES", kind = "framework")]
 unsafe extern "C" {}
 

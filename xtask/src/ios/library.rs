@@ -71,8 +71,10 @@ fn check_frameworks(wanted: &str, linked: &str) -> Result<usize> {
             .filter_map(|rest| rest.split_whitespace().next())
             .collect()
     }
-    let (wanted, linked) = (frameworks(wanted), frameworks(linked));
-    ensure!(wanted.contains("UIKit"), "rustc listed no frameworks");
+    // The mixer spells one with other capitals, which a Mac's file system forgives.
+    let (wanted, linked) = (wanted.to_lowercase(), linked.to_lowercase());
+    let (wanted, linked) = (frameworks(&wanted), frameworks(&linked));
+    ensure!(wanted.contains("uikit"), "rustc listed no frameworks");
     let missing: Vec<_> = wanted.difference(&linked).collect();
     ensure!(missing.is_empty(), "Build.xcconfig does not link {missing:?}");
     Ok(wanted.len())
@@ -123,7 +125,7 @@ mod tests {
         let wanted = "-lobjc -framework UIKit -framework Metal -framework UIKit";
         assert_eq!(check_frameworks(wanted, "-framework Metal -framework UIKit\n").unwrap(), 2);
         let error = check_frameworks(wanted, "-framework MetalKit -framework UIKit").unwrap_err();
-        assert!(error.to_string().contains("\"Metal\""), "{error}");
+        assert!(error.to_string().contains("\"metal\""), "{error}");
     }
 
     #[test]

@@ -42,7 +42,7 @@ const PACKAGES: [(&str, &[&str]); 3] = [
             "p7zip",
         ],
     ),
-    // Android 14's manifest attributes, and a signer that aligns libraries to 16 KB.
+    // Recent manifest attributes, and a signer that aligns libraries to 16 KB.
     ("trixie", &["android-framework-res", "apksigner", "libapksig-java"]),
 ];
 

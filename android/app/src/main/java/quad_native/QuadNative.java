@@ -15,5 +15,5 @@ public final class QuadNative {
 
     public static native void surfaceOnSurfaceChanged(Surface surface, int width, int height);
 
-    public static native void surfaceOnSurfaceDestroyed(Surface surface);
+    public static native void surfaceOnSurfaceDestroyed();
 }

@@ -44,9 +44,7 @@ public final class GameActivity extends Activity implements SurfaceHolder.Callba
     protected void onCreate(Bundle savedState) {
         super.onCreate(savedState);
         setVolumeControlStream(AudioManager.STREAM_MUSIC);
-        WindowManager.LayoutParams layout = getWindow().getAttributes();
-        layout.preferredRefreshRate = REFRESH_RATE_HZ;
-        getWindow().setAttributes(layout);
+        askForRefreshRate();
         view = new GameView(this);
         view.getHolder().addCallback(this);
         setContentView(view);
@@ -117,7 +115,7 @@ public final class GameActivity extends Activity implements SurfaceHolder.Callba
             if (!Game.awaitLastFrame(LAST_FRAME_TIMEOUT_MS)) {
                 Log.w(LOG_TAG, "the surface went while the game was busy");
             }
-            QuadNative.surfaceOnSurfaceDestroyed(holder.getSurface());
+            QuadNative.surfaceOnSurfaceDestroyed();
             gameHasSurface = false;
         }
     }
@@ -147,6 +145,14 @@ public final class GameActivity extends Activity implements SurfaceHolder.Callba
             QuadNative.surfaceOnSurfaceCreated(view.getHolder().getSurface());
         }
         QuadNative.surfaceOnSurfaceChanged(view.getHolder().getSurface(), width, height);
+    }
+
+    /** A faster screen would only cost battery. API 23 deprecates this field, and later ones do not. */
+    @SuppressWarnings("deprecation")
+    private void askForRefreshRate() {
+        WindowManager.LayoutParams layout = getWindow().getAttributes();
+        layout.preferredRefreshRate = REFRESH_RATE_HZ;
+        getWindow().setAttributes(layout);
     }
 
     /** These flags are deprecated, but they are the one way that every supported version has. */
