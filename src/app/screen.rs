@@ -3,12 +3,16 @@
 //! To add a screen, implement [`Screen`] and return [`Go::push`] from a button. To draw over the
 //! game, implement [`Layer`] and add it to `hud::layers`.
 
-use super::scene::DrawCounts;
+use super::driving::{Driving, Scheme, Steering};
+use super::look::Look;
+use super::scene::{Camera, DrawCounts};
 use super::settings::Settings;
 use super::ui::{Rect, Ui};
 use crate::game::{ReplicaReport, View};
 use crate::live::{Launch, Live};
 use crate::net::emulator::Conditions;
+use crate::replication::Method;
+use crate::sim::{Gate, Kind};
 
 /// Screens form a stack, and only the top one runs. A match goes on under all of them.
 pub(crate) trait Screen {
@@ -70,7 +74,7 @@ pub(crate) enum Pace {
 
 #[derive(Default)]
 pub(crate) struct Context {
-    /// Changes are saved, and applied to the match, after the frame.
+    /// Changes are saved after the frame.
     pub settings: Settings,
     /// The match, if there is one. Draw from `view` where you can: tests and pictures have no `Live`.
     pub live: Option<Live>,
@@ -78,10 +82,40 @@ pub(crate) struct Context {
     pub view: Option<View>,
     /// Empty unless the netcode overlay is on.
     pub replicas: Vec<ReplicaReport>,
-    /// The emulated link of solo play. Changes are applied after the frame.
+    /// The emulated link of solo play.
     pub solo_link: Option<Conditions>,
+    /// A layer sets this in every frame in which a gate should glow in the scene and on the minimap.
+    pub next_gate: Option<Gate>,
+    pub camera: Camera,
+    pub driving: Driving,
+    /// `None` without a tilt sensor, or while it is not being listened to.
+    pub tilt_rad: Option<f32>,
     pub performance: Performance,
     pub text_entry: TextEntry,
+}
+
+impl Context {
+    /// The touch controls for a vehicle. Without a sensor, tilt steering falls back to buttons.
+    pub(crate) fn scheme(&self, kind: Kind) -> Scheme<'static> {
+        let steering = match self.settings.steering {
+            Steering::Tilt if self.tilt_rad.is_none() => Steering::Buttons,
+            steering => steering,
+        };
+        let (cockpit, auto_accelerate) = (&Look::of(kind).cockpit, self.settings.auto_accelerate);
+        Scheme { cockpit, steering, auto_accelerate }
+    }
+
+    /// A match started from the command line may not be using the saved method.
+    pub(crate) fn method(&self) -> Method {
+        self.view.as_ref().map_or(self.settings.method, |view| view.method)
+    }
+
+    pub(crate) fn set_method(&mut self, method: Method) {
+        self.settings.method = method;
+        if let Some(live) = &mut self.live {
+            live.set_method(method);
+        }
+    }
 }
 
 /// Where `platform::begin_text_entry` has got to.
@@ -97,8 +131,6 @@ pub(crate) enum TextEntry {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Performance {
-    /// How long the last frame took, from its start to this one's.
-    pub frame_s: f32,
     pub frames_per_s: f32,
     pub drawn: DrawCounts,
     pub memory_bytes: Option<u64>,

@@ -39,6 +39,8 @@ pub(super) enum Command {
         #[arg(long, value_name = "N", default_value_t = 1)]
         seed: u64,
     },
+    /// Measure what drawing costs, in a window, against its budgets
+    Draw,
     #[command(hide = true)]
     Probe { what: Vec<String> },
 }
@@ -74,7 +76,7 @@ impl Command {
         }
     }
 
-    fn output(self) -> Result<String, lab::Error> {
+    fn output(self) -> Result<String, Box<dyn std::error::Error>> {
         Ok(match self {
             Self::Run { scenario, method, lab } => {
                 let (scenario, link) = (Scenario::load(&scenario)?, LinkModel::named(&lab.link)?);
@@ -93,6 +95,7 @@ impl Command {
                 method,
             )?,
             Self::Link { link, seconds, seed } => LinkModel::named(&link)?.to_csv(seconds, seed),
+            Self::Draw => crate::app::bench_drawing()?,
             Self::Probe { what } => lab::probe::run(&what),
         })
     }

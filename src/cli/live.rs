@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use clap::{ArgGroup, Args};
 
-use super::app;
+use crate::app;
 use crate::controls::Controls;
 use crate::live::{self, DEFAULT_PORT, Launch, Live, Role};
 use crate::net::{MatchMode, Profile};

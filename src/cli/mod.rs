@@ -3,22 +3,12 @@
 mod lab;
 mod live;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::platform;
-
-mod app {
-    pub(super) struct Options {
-        pub launch: Option<crate::live::Launch>,
-        pub size: Option<(u32, u32)>,
-        pub screenshot: Option<std::path::PathBuf>,
-    }
-    pub(super) fn run(_: Options) -> Result<(), String> {
-        Err("this build has no window yet".into())
-    }
-}
+use crate::{app, platform};
 
 /// A serverless LAN driving game, and a test bed for vehicle replication.
 ///
@@ -39,15 +29,24 @@ enum Command {
     /// Measure replication on a virtual network, against the truth
     #[command(subcommand)]
     Lab(lab::Command),
+    /// Render the frames that scripts/pictures puts together
+    #[command(hide = true)]
+    Pictures {
+        folder: PathBuf,
+        /// Instead render the screens whose names start with this, at each sample size
+        #[arg(long, value_name = "PREFIX", num_args = 0..=1, default_missing_value = "")]
+        screens: Option<String>,
+    },
 }
 
 pub(crate) fn run() -> ExitCode {
     platform::init();
     let result = match Cli::parse().command {
-        None => app::run(app::Options { launch: None, size: None, screenshot: None }),
+        None => app::launch(),
         Some(Command::Play(args)) => args.run(),
         Some(Command::Bot(args)) => args.run(),
         Some(Command::Lab(command)) => command.run(),
+        Some(Command::Pictures { folder, screens }) => app::pictures(folder, screens),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

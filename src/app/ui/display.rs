@@ -11,7 +11,7 @@ const MARGIN: f32 = 1.8;
 /// On a screen taller than this many units, the unit grows.
 const ROOMY_HEIGHT: f32 = 68.0;
 /// A tablet's controls are held by the same thumbs, so its unit stops growing here.
-const LARGEST_TOUCH_UNIT_MM: f32 = 1.45;
+const LARGEST_UNIT_MM: f32 = 1.45;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Display {
@@ -19,8 +19,6 @@ pub(crate) struct Display {
     pub px_per_mm: f32,
     /// What notches and system bars cover: left, top, right, bottom.
     pub insets_px: [f32; 4],
-    /// Held in the hands, as opposed to a desktop window.
-    pub touch: bool,
 }
 
 impl Display {
@@ -35,13 +33,13 @@ impl Display {
         let px_per_mm = px_per_inch / 25.4;
         let (notch, home_bar) = (7.0 * px_per_mm, 3.3 * px_per_mm);
         let insets_px = [notch, 0.0, notch, home_bar];
-        Self { size_px: vec2(width_px, height_px), px_per_mm, insets_px, touch: true }
+        Self { size_px: vec2(width_px, height_px), px_per_mm, insets_px }
     }
 
     /// A millimetre on a phone, and more on larger screens. It is less only where the smallest
     /// layout would not otherwise fit.
     pub(crate) fn unit_px(&self) -> f32 {
-        let largest = if self.touch { LARGEST_TOUCH_UNIT_MM * self.px_per_mm } else { f32::MAX };
+        let largest = LARGEST_UNIT_MM * self.px_per_mm;
         let wanted = (self.size_px.y / ROOMY_HEIGHT).min(largest).max(self.px_per_mm);
         let fitting = (self.safe_size_px() / (SMALLEST + 2.0 * MARGIN)).min_element();
         wanted.min(fitting).max(0.1)

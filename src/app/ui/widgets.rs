@@ -130,6 +130,23 @@ impl Ui {
         *value != before
     }
 
+    /// Headings, of which the chosen one is underlined.
+    pub(crate) fn tabs<T: Copy + PartialEq>(
+        &mut self,
+        rect: Rect,
+        tabs: &[(T, &str)],
+        value: &mut T,
+    ) {
+        for (cell, &(tab, label)) in rect.grid(tabs.len(), 1).zip(tabs) {
+            if self.press(cell, label).clicked {
+                *value = tab;
+            }
+            let (ink, rule) = if tab == *value { (Colour::WHITE, ACCENT) } else { (MUTED, BUTTON) };
+            self.label(cell.inset(0.5, 0.0), label, Text::BUTTON.size(4.0).colour(ink));
+            self.canvas.rounded(Rect { y: cell.bottom() - 1.0, h: 0.7, ..cell }, 0.3, rule);
+        }
+    }
+
     pub(crate) fn switch(&mut self, rect: Rect, value: &mut bool) -> bool {
         self.choice(rect, &[(false, "Off"), (true, "On")], value)
     }

@@ -1,0 +1,102 @@
+//! Draws the driving controls.
+
+use std::f32::consts::{FRAC_PI_2, PI, TAU};
+
+use glam::{Vec2, vec2};
+
+use super::{Cockpit, Driving, Pad, Scheme};
+use crate::app::colour::Colour;
+use crate::app::ui::theme::{ACCENT, INK};
+use crate::app::ui::{Icon, Rect, Text, Ui};
+
+/// How far a thumb moves from an analogue pad's centre for full effect, as a share of its height.
+pub(super) const TRAVEL: f32 = 0.36;
+const RIM: Colour = Colour::WHITE.faded(0.55);
+const IDLE: Colour = INK.faded(0.3);
+
+impl Driving {
+    pub(crate) fn draw(&self, ui: &mut Ui, scheme: Scheme) {
+        if self.on_keyboard {
+            return;
+        }
+        for (pad, rect) in scheme.pads(ui.safe()) {
+            ui.reserve(rect, &format!("{pad:?}"));
+            let (held, push) = (self.holds(pad), self.push(pad));
+            match pad {
+                Pad::Wheel => wheel(ui, rect, push.x + self.digital_steer, held),
+                Pad::Stick => stick(ui, rect, push, held),
+                Pad::Lever => lever(ui, rect, push.y, held),
+                _ => button(ui, rect, face(pad, scheme.cockpit), held),
+            }
+        }
+    }
+}
+
+fn face(pad: Pad, cockpit: &Cockpit) -> (Option<Icon>, &str) {
+    match (pad, cockpit) {
+        (Pad::Left, _) => (Some(Icon::Left), ""),
+        (Pad::Right, _) => (Some(Icon::Right), ""),
+        (Pad::Climb, _) => (Some(Icon::Up), "CLIMB"),
+        (Pad::Sink, _) => (Some(Icon::Down), "SINK"),
+        (Pad::Throttle, Cockpit::Pedals { throttle, .. }) => (Some(Icon::Up), throttle),
+        (Pad::Brake, Cockpit::Pedals { brake, .. }) => (Some(Icon::Down), brake),
+        (Pad::Handbrake, Cockpit::Pedals { handbrake: Some(caption), .. }) => (None, caption),
+        _ => (Some(Icon::Pause), "COAST"),
+    }
+}
+
+fn button(ui: &mut Ui, rect: Rect, (icon, caption): (Option<Icon>, &str), held: bool) {
+    let radius = if caption.is_empty() { rect.h / 2.0 } else { 3.6 };
+    let ink = if held { INK } else { Colour::WHITE };
+    ui.canvas.rounded(rect, radius, if held { ACCENT.faded(0.85) } else { IDLE });
+    ui.canvas.outline(rect, radius, 0.3, RIM);
+    let mut content = rect.centred(rect.w - 2.0, 8.0);
+    match icon {
+        Some(icon) if caption.is_empty() => ui.icon(rect.centred(6.5, 6.5), icon, ink),
+        Some(icon) => ui.icon(content.cut_top(4.2), icon, ink),
+        None => {}
+    }
+    ui.label(content, caption, Text::BUTTON.size(2.6).colour(ink));
+}
+
+fn wheel(ui: &mut Ui, rect: Rect, turn: f32, held: bool) {
+    let (centre, radius, angle) = (rect.centre(), rect.h / 2.0 - 1.3, turn * FRAC_PI_2);
+    let ink = if held { Colour::WHITE } else { Colour::hex(0xdfe6f5) };
+    ui.canvas.circle(centre, radius + 1.3, IDLE);
+    ui.canvas.arc(centre, radius, [0.0, TAU], 1.7, ink);
+    for spoke in [0.12, FRAC_PI_2, PI - 0.12] {
+        ui.canvas.line(centre, centre + Vec2::from_angle(angle + spoke) * radius, 1.5, ink);
+    }
+    ui.canvas.circle(centre, 3.0, ink);
+    let top = angle - FRAC_PI_2;
+    ui.canvas.arc(centre, radius, [top - 0.16, top + 0.16], 1.9, ACCENT);
+}
+
+fn stick(ui: &mut Ui, rect: Rect, push: Vec2, held: bool) {
+    let (centre, radius) = (rect.centre(), rect.h / 2.0);
+    ui.canvas.circle(centre, radius, IDLE);
+    ui.canvas.arc(centre, radius - 0.15, [0.0, TAU], 0.3, RIM);
+    let arrows = [
+        (Icon::Left, -Vec2::X),
+        (Icon::Right, Vec2::X),
+        (Icon::Up, -Vec2::Y),
+        (Icon::Down, Vec2::Y),
+    ];
+    for (icon, out) in arrows {
+        ui.icon(Rect::around(centre + out * (radius - 3.0), 3.0, 3.0), icon, Colour::WHITE);
+    }
+    knob(ui, centre + push.clamp_length_max(1.0) * vec2(1.0, -1.0) * TRAVEL * rect.h, held);
+}
+
+fn lever(ui: &mut Ui, rect: Rect, push: f32, held: bool) {
+    ui.canvas.rounded(rect, rect.w / 2.0, IDLE);
+    ui.canvas.outline(rect, rect.w / 2.0, 0.3, RIM);
+    for (icon, down) in [(Icon::Up, 0.14), (Icon::Down, 0.86)] {
+        ui.icon(Rect::around(rect.at(0.5, down), 3.4, 3.4), icon, Colour::WHITE);
+    }
+    knob(ui, rect.centre() - Vec2::Y * push * TRAVEL * rect.h, held);
+}
+
+fn knob(ui: &mut Ui, centre: Vec2, held: bool) {
+    ui.canvas.circle(centre, 4.6, if held { ACCENT } else { Colour::WHITE.faded(0.8) });
+}

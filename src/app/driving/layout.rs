@@ -1,0 +1,91 @@
+//! Where the driving controls go, for each vehicle and steering scheme.
+
+use serde::{Deserialize, Serialize};
+
+use crate::app::ui::Rect;
+
+/// How much of the safe area's height the controls may take, in UI units.
+pub(crate) const HEIGHT: f32 = 24.0;
+/// The width of each thumb's controls.
+const WIDTH: f32 = 31.2;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Steering {
+    #[default]
+    Buttons,
+    Wheel,
+    Tilt,
+}
+
+/// The controls that a kind of vehicle needs.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(tag = "layout", rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Cockpit {
+    /// The texts are the pedals' captions.
+    Pedals { throttle: String, brake: String, handbrake: Option<String> },
+    /// A stick to move, and either two buttons or an analogue lever for height.
+    Flight { lever: bool },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scheme<'a> {
+    pub cockpit: &'a Cockpit,
+    pub steering: Steering,
+    pub auto_accelerate: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Pad {
+    Left,
+    Right,
+    Wheel,
+    Stick,
+    Throttle,
+    /// Takes the throttle's place under auto-accelerate, so that the player can still lift off.
+    Coast,
+    Brake,
+    Handbrake,
+    Climb,
+    Sink,
+    Lever,
+}
+
+impl Pad {
+    pub(crate) fn is_analogue(self) -> bool {
+        matches!(self, Self::Wheel | Self::Stick | Self::Lever)
+    }
+}
+
+impl Scheme<'_> {
+    pub(crate) fn pads(&self, safe: Rect) -> Vec<(Pad, Rect)> {
+        let mut strip = { safe }.cut_bottom(HEIGHT);
+        let (mut left, mut right) = (strip.cut_left(WIDTH), strip.cut_right(WIDTH));
+        let round = Rect { x: left.x + 2.0, w: HEIGHT, ..left };
+        let has_handbrake = match self.cockpit {
+            Cockpit::Pedals { handbrake, .. } => handbrake.is_some(),
+            Cockpit::Flight { lever: true } => {
+                return vec![(Pad::Stick, round), (Pad::Lever, right.cut_right(15.0))];
+            }
+            Cockpit::Flight { lever: false } => {
+                let [upper, lower] = right.cut_right(18.0).rows();
+                return vec![(Pad::Stick, round), (Pad::Climb, upper), (Pad::Sink, lower)];
+            }
+        };
+
+        let go = if self.auto_accelerate { Pad::Coast } else { Pad::Throttle };
+        let mut pads = vec![(go, right.cut_right(15.0))];
+        match self.steering {
+            Steering::Buttons => {
+                let [to_left, to_right] = left.cut_bottom(15.0).columns();
+                pads.extend([(Pad::Left, to_left), (Pad::Right, to_right)]);
+            }
+            Steering::Wheel => pads.push((Pad::Wheel, round)),
+            // The left thumb has nothing to steer, so it takes the brakes.
+            Steering::Tilt => right = left.cut_left(18.0),
+        }
+        pads.push((Pad::Brake, right.cut_bottom(13.0)));
+        pads.extend(has_handbrake.then_some((Pad::Handbrake, right)));
+        pads
+    }
+}

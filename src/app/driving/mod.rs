@@ -1,0 +1,133 @@
+//! Turns thumbs, tilt and keys into [`Controls`]. It needs no window.
+
+mod draw;
+mod layout;
+
+use glam::{Vec2, vec2};
+
+pub(crate) use self::layout::{Cockpit, HEIGHT, Pad, Scheme, Steering};
+use super::fingers::{Finger, Fingers};
+use super::ui::Rect;
+use crate::controls::Controls;
+
+struct Feel {
+    /// A thumb that lands this far outside a pad still takes it, in UI units.
+    landing_slack: f32,
+    /// One that has landed may drift this far.
+    drift_slack: f32,
+    /// Buttons and keys turn the wheel at this many locks a second.
+    turn_rate: f32,
+    centring_rate: f32,
+    /// The share of an analogue pad's travel that does nothing.
+    dead_zone: f32,
+    full_lock_tilt_rad: f32,
+}
+
+const FEEL: Feel = Feel {
+    landing_slack: 2.5,
+    drift_slack: 9.0,
+    turn_rate: 7.0,
+    centring_rate: 11.0,
+    dead_zone: 0.1,
+    full_lock_tilt_rad: 0.45,
+};
+
+/// What the player is doing in this frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Hands<'a> {
+    pub fingers: &'a Fingers,
+    /// The pads whose keys are down.
+    pub keys: &'a [Pad],
+    pub tilt_rad: Option<f32>,
+}
+
+#[derive(Default)]
+pub(crate) struct Driving {
+    /// The pads in use, each with how far it is pushed: x to the right and y up, from -1 to 1.
+    held: Vec<(Pad, Vec2)>,
+    digital_steer: f32,
+    /// The pads are hidden from the first key until the next touch.
+    on_keyboard: bool,
+}
+
+impl Driving {
+    pub(crate) fn read(&mut self, scheme: Scheme, safe: Rect, hands: Hands, dt_s: f32) -> Controls {
+        let pads = scheme.pads(safe);
+        self.held.clear();
+        self.held.extend(hands.fingers.iter().filter_map(|finger| pad_under(finger, &pads)));
+        self.on_keyboard = (self.on_keyboard || !hands.keys.is_empty()) && self.held.is_empty();
+        // One thumb cannot hold two pedals, so the handbrake pad keeps the power on for a drift.
+        let drifting = self.holds(Pad::Handbrake);
+        self.held.extend(hands.keys.iter().map(|&pad| (pad, Vec2::ZERO)));
+
+        self.ramp_steering(self.axis(Pad::Left, Pad::Right), dt_s);
+        let tilt = hands.tilt_rad.filter(|_| scheme.steering == Steering::Tilt).unwrap_or(0.0);
+        let stick = self.push(Pad::Stick).map(shaped);
+        let analogue = shaped(self.push(Pad::Wheel).x) + shaped(tilt / FEEL.full_lock_tilt_rad);
+        let steer = (self.digital_steer + analogue + stick.x).clamp(-1.0, 1.0);
+        let braking = self.holds(Pad::Brake);
+
+        if let Cockpit::Flight { .. } = scheme.cockpit {
+            let forward = (stick.y + self.axis(Pad::Brake, Pad::Throttle)).clamp(-1.0, 1.0);
+            let lift = self.axis(Pad::Sink, Pad::Climb) + shaped(self.push(Pad::Lever).y);
+            let (throttle, brake) = (forward.max(0.0), (-forward).max(0.0));
+            return Controls {
+                throttle,
+                brake,
+                steer,
+                lift: lift.clamp(-1.0, 1.0),
+                handbrake: false,
+            };
+        }
+        let automatic = scheme.auto_accelerate && !self.holds(Pad::Coast);
+        let accelerating = (self.holds(Pad::Throttle) || drifting || automatic) && !braking;
+        Controls {
+            throttle: f32::from(accelerating),
+            brake: f32::from(braking),
+            steer,
+            lift: 0.0,
+            handbrake: self.holds(Pad::Handbrake),
+        }
+    }
+
+    fn ramp_steering(&mut self, target: f32, dt_s: f32) {
+        let centring = (target - self.digital_steer) * self.digital_steer < 0.0;
+        let step = dt_s * if centring { FEEL.centring_rate } else { FEEL.turn_rate };
+        self.digital_steer += (target - self.digital_steer).clamp(-step, step);
+    }
+
+    fn holds(&self, pad: Pad) -> bool {
+        self.held.iter().any(|&(held, _)| held == pad)
+    }
+
+    fn push(&self, pad: Pad) -> Vec2 {
+        self.held.iter().find(|&&(held, _)| held == pad).map_or(Vec2::ZERO, |&(_, push)| push)
+    }
+
+    fn axis(&self, negative: Pad, positive: Pad) -> f32 {
+        f32::from(self.holds(positive)) - f32::from(self.holds(negative))
+    }
+}
+
+/// A thumb keeps an analogue pad wherever it goes, and rolls from one button to the next.
+fn pad_under(finger: &Finger, pads: &[(Pad, Rect)]) -> Option<(Pad, Vec2)> {
+    let nearest = |point: Vec2, slack: f32| {
+        let within = pads.iter().filter(|(_, rect)| rect.distance(point) <= slack);
+        within.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)))
+    };
+    let &(landed, rect) = nearest(finger.start, FEEL.landing_slack)?;
+    if landed.is_analogue() {
+        let push = (finger.at - rect.centre()) / (draw::TRAVEL * rect.h) * vec2(1.0, -1.0);
+        return Some((landed, push.clamp(-Vec2::ONE, Vec2::ONE)));
+    }
+    nearest(finger.at, FEEL.drift_slack).map(|&(pad, _)| (pad, Vec2::ZERO))
+}
+
+/// Ignores a tremor, and gives finer control near the centre.
+fn shaped(push: f32) -> f32 {
+    let beyond = ((push.abs() - FEEL.dead_zone) / (1.0 - FEEL.dead_zone)).clamp(0.0, 1.0);
+    beyond.powf(1.3).copysign(push)
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,111 @@
+//! What is drawn over the game while driving.
+
+mod invitation;
+mod minimap;
+mod netcode;
+pub(super) mod tags;
+
+use std::f32::consts::PI;
+
+use super::colour::Colour;
+use super::driving;
+use super::screen::{Context, Go, Layer, Screen, Slots};
+use super::screens::Pause;
+use super::ui::theme::{ACCENT, BAD, INK};
+use super::ui::{GAP, Icon, Rect, THUMB, Text, Tone, Typed, Ui};
+use crate::game::VehicleView;
+
+const MINIMAP_SIDE: f32 = 22.0;
+
+/// Drawn in this order, after the rest of the HUD.
+fn layers() -> Vec<Box<dyn Layer>> {
+    vec![Box::new(invitation::Invitation::default())]
+}
+
+pub(crate) struct Hud {
+    layers: Vec<Box<dyn Layer>>,
+}
+
+impl Hud {
+    pub(crate) fn new() -> Self {
+        Self { layers: layers() }
+    }
+}
+
+impl Screen for Hud {
+    fn frame(&mut self, ui: &mut Ui, context: &mut Context) -> Go {
+        let Some(view) = context.view.clone() else { return joining(ui) };
+        let Some(own) = view.vehicles.first() else { return Go::Stay };
+        ui.floating(|ui| tags::draw(ui, &view, &context.camera, &context.replicas));
+        context.driving.draw(ui, context.scheme(own.kind));
+
+        let mut free = ui.safe();
+        let pedals = free.cut_bottom(driving::HEIGHT);
+        speedometer(ui, Rect::around(pedals.at(0.5, 0.73), 16.0, 13.0), own);
+
+        let overlay = context.settings.overlay;
+        let corner = free.cut_right(if overlay { netcode::CONTROLS_WIDTH } else { MINIMAP_SIDE });
+        let mut top = free.cut_top(THUMB);
+        let mut go = buttons(ui, top.cut_left(3.0 * THUMB + 2.0 * GAP), context);
+
+        let middle = ui.safe().centre().x;
+        let half = (middle - top.x).min(top.right() - middle).min(24.0);
+        let slots = Slots {
+            status: if half > 11.0 { Rect { x: middle - half, w: 2.0 * half, ..top } } else { top },
+            side: (!overlay).then_some(Rect { w: MINIMAP_SIDE, ..free }),
+            banner: (!overlay).then(|| Rect { h: free.h.min(18.0), ..free }).map(|mut banner| {
+                banner.cut_left(MINIMAP_SIDE);
+                banner
+            }),
+        };
+        for layer in &mut self.layers {
+            match layer.frame(ui, context, &slots) {
+                Go::Stay => {}
+                wanted => go = wanted,
+            }
+        }
+        if overlay {
+            netcode::table(ui, free, &view, &context.replicas);
+            netcode::controls(ui, corner, context);
+        } else {
+            minimap::draw(ui, Rect { h: MINIMAP_SIDE, ..corner }, &view, context.next_gate);
+        }
+        go
+    }
+}
+
+fn joining(ui: &mut Ui) -> Go {
+    ui.dim();
+    let [message, button] = ui.safe().centred(40.0, 22.0).rows();
+    ui.label(message, "Joining…", Text::HEADING.centre());
+    let cancelled = ui.button(button, "Cancel", Tone::Plain) || ui.was_typed(Typed::Back);
+    if cancelled { Go::Leave } else { Go::Stay }
+}
+
+fn buttons(ui: &mut Ui, rect: Rect, context: &mut Context) -> Go {
+    let [menu, reset, overlay] = rect.columns();
+    if (ui.icon_button(reset, Icon::Reset, Tone::Glass) || ui.was_typed(Typed::Character('r')))
+        && let Some(live) = &mut context.live
+    {
+        live.reset_vehicle();
+    }
+    let tone = if context.settings.overlay { Tone::Primary } else { Tone::Glass };
+    if ui.icon_button(overlay, Icon::Pulse, tone) || ui.was_typed(Typed::Character('n')) {
+        context.settings.overlay ^= true;
+    }
+    let paused = ui.icon_button(menu, Icon::Pause, Tone::Glass) || ui.was_typed(Typed::Back);
+    if paused { Go::push(Pause) } else { Go::Stay }
+}
+
+fn speedometer(ui: &mut Ui, rect: Rect, own: &VehicleView) {
+    const SWEEP: [f32; 2] = [0.8 * PI, 2.2 * PI];
+    let speed = own.motion.velocity.length();
+    let share = (speed / own.kind.spec().top_speed).clamp(0.01, 1.0);
+    let (centre, radius) = (rect.centre(), rect.h / 2.0);
+    ui.canvas.circle(centre, radius, INK.faded(0.5));
+    ui.canvas.arc(centre, radius - 0.9, SWEEP, 0.8, Colour::WHITE.faded(0.25));
+    let reached = [SWEEP[0], SWEEP[0] + (SWEEP[1] - SWEEP[0]) * share];
+    ui.canvas.arc(centre, radius - 0.9, reached, 0.8, ACCENT.mix(BAD, share * 3.0 - 2.0));
+    ui.label(rect, &format!("{:.0}", speed * 3.6), Text::HEADING.size(4.4).centre());
+    ui.label(Rect { y: rect.y + 3.7, ..rect }, "km/h", Text::SMALL.size(1.9).centre());
+}

@@ -1,0 +1,189 @@
+//! Renders the README's pictures, and every screen at each sample size, frame by frame in virtual time.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use glam::{Quat, Vec2, Vec3, vec2, vec3};
+
+use super::gallery::{self, Exhibit};
+use super::hud::{Hud, tags};
+use super::scene::{Camera, ChaseCamera, Scene, Shot, Target, read_pixels};
+use super::screen::{Context, Screen};
+use super::staging::{self, Showcase};
+use super::ui::{Display, Ui};
+use super::window;
+use crate::game::{BotPilot, Device, Entry, Peer, View};
+use crate::motion::Motion;
+use crate::net::emulator::Conditions;
+use crate::net::{Identity, MatchInfo, MatchMode, Profile};
+use crate::platform;
+use crate::replication::Method;
+use crate::sim::{Kind, MapId};
+
+const FRAME_S: f32 = 1.0 / 60.0;
+/// The film keeps every third frame, from this many before the crash to this many after.
+const FILM_FRAMES: [usize; 2] = [66, 84];
+/// A hit is worth filming when it changes a car's velocity by this much.
+const HARD_HIT_M_PER_S: f32 = 9.0;
+
+/// Writes PNG files into `folder`: `crash.png`, `vehicles.png` and `film/`, or else, in `screens/`,
+/// the screens whose names have the given prefix.
+pub(crate) fn pictures(folder: PathBuf, screens: Option<String>) -> Result<(), String> {
+    platform::init();
+    window::open(Some((320, 180)), async move {
+        let mut studio = Studio { scene: Scene::new()?, ui: Ui::new(Display::SAMPLES[0]), folder };
+        match screens {
+            Some(prefix) => studio.screens(&prefix),
+            None => studio.vehicles().and_then(|()| studio.crash()),
+        }
+    })
+}
+
+struct Studio {
+    scene: Scene,
+    ui: Ui,
+    folder: PathBuf,
+}
+
+impl Studio {
+    fn screens(&mut self, prefix: &str) -> Result<(), String> {
+        for display in Display::SAMPLES {
+            let chosen = gallery::screens().into_iter().filter(|it| it.name.starts_with(prefix));
+            for Exhibit { name, mut screen, mut context } in chosen {
+                let view = context.view.clone().unwrap_or_else(|| {
+                    let (view, camera) = Showcase::default().advance(&context.settings, f32::MAX);
+                    context.camera = camera;
+                    view
+                });
+                self.scene.tidy();
+                self.scene.advance(&view, FRAME_S);
+                self.ui.begin(display);
+                for fault in self.ui.layout_faults(|ui| drop(screen.frame(ui, &mut context))) {
+                    log::warn!("{name} at {}: {fault}", display.size_px);
+                }
+                self.save(&format!("screens/{name}-{}.png", display.size_px.x), &view, &context)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// All five kinds, where the beach meets the bay.
+    fn vehicles(&mut self) -> Result<(), String> {
+        let mut view = staging::parked(&Kind::ALL);
+        let map = view.map.clone();
+        let mut seawards = (0..200).map(|step| vec3(-62.0, 0.0, 130.0 + step as f32 * 0.5));
+        let shore =
+            seawards.find(|&spot| map.scenery.terrain.height(spot) < 0.0).unwrap_or_default();
+        let places = [
+            (0.0, -4.6, 0.0),
+            (4.0, -2.6, 0.0),
+            (1.5, 4.2, 0.0),
+            (-6.5, -1.0, 2.6),
+            (5.4, 0.6, 1.2),
+        ];
+        for (vehicle, (x, z, raised)) in view.vehicles.iter_mut().zip(places) {
+            let motion = map.resting(vehicle.kind, shore.x + x, shore.z + z, vec3(0.8, 0.0, 0.6));
+            vehicle.motion = Motion { position: motion.position + Vec3::Y * raised, ..motion };
+        }
+        let target = shore + Vec3::Y * 1.5;
+        let camera = Camera {
+            eye: target + vec3(17.5, 2.8, 0.5),
+            target,
+            field_of_view_rad: 0.5,
+            ..Camera::default()
+        };
+        self.scene.tidy();
+        self.scene.advance(&view, 0.04);
+        self.ui.begin(plain(vec2(3200.0, 1400.0)));
+        self.save("vehicles.png", &view, &Context { camera, ..Context::default() })
+    }
+
+    /// One crash as each of its two players saw it, and a still of it from the side.
+    fn crash(&mut self) -> Result<(), String> {
+        let frames = record_crash().ok_or("the bots did not crash within a minute")?;
+        for player in 0..2 {
+            let (mut chase, mut hud) = (ChaseCamera::default(), Hud::new());
+            self.scene.tidy();
+            for (number, view) in frames.iter().map(|views| &views[player]).enumerate() {
+                let camera = chase.follow(view, FRAME_S);
+                self.scene.advance(view, FRAME_S);
+                if number % 3 == 0 {
+                    let mut context =
+                        Context { view: Some(view.clone()), camera, ..Context::default() };
+                    self.ui.begin(plain(vec2(960.0, 540.0)));
+                    hud.frame(&mut self.ui, &mut context);
+                    self.save(&format!("film/{player}-{:03}.png", number / 3), view, &context)?;
+                }
+                if player == 0 && number == FILM_FRAMES[0] + 7 {
+                    self.still(view)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn still(&mut self, view: &View) -> Result<(), String> {
+        let [own, other] = [0, 1].map(|index| view.vehicles[index].motion.position);
+        let target = own.midpoint(other) + Vec3::Y * 0.6;
+        let back = Quat::from_rotation_y(1.05) * (own - other).with_y(0.0).normalize();
+        let eye = target + back * 8.5 + Vec3::Y * 1.9;
+        let camera =
+            Camera { eye, target, roll_rad: 0.05, field_of_view_rad: 0.66, shift: Vec2::ZERO };
+        self.ui.begin(plain(vec2(3200.0, 1440.0)));
+        tags::draw(&mut self.ui, view, &camera, &[]);
+        self.save("crash.png", view, &Context { camera, ..Context::default() })
+    }
+
+    fn save(&mut self, name: &str, view: &View, context: &Context) -> Result<(), String> {
+        let (path, size_px) = (self.folder.join(name), self.ui.display.size_px);
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)
+            .map_err(|error| format!("cannot create {}: {error}", folder.display()))?;
+        let size = size_px.as_uvec2().into();
+        let target = Target::new(size, true);
+        let Context { camera, next_gate, ref replicas, .. } = *context;
+        let shot = Shot { view, camera, replicas, next_gate, size_px, target: Some(target) };
+        self.scene.draw(&shot, &mut self.ui.canvas);
+        let pixels = read_pixels(Some(target), size);
+        target.delete();
+        window::save_png(&path, size, &pixels)
+    }
+}
+
+/// A phone-sized screen without a notch.
+fn plain(size_px: Vec2) -> Display {
+    Display { size_px, px_per_mm: size_px.y / 68.0, insets_px: [0.0; 4] }
+}
+
+/// Runs a derby between two peers over an emulated link, and returns both players' views of the
+/// first hard hit.
+fn record_crash() -> Option<Vec<[View; 2]>> {
+    let entry = Entry::Host(MatchInfo { id: 1, map: MapId::Island, mode: MatchMode::Derby });
+    let [host, guest] = [8, 16].map(|token| Identity::new([token; 32], 0, 1));
+    let mut device =
+        Device::new(entry, host, Profile::new("Red", 0, Kind::Car), Method::default(), 0.0);
+    device.local_link =
+        Conditions { delay_ms: 40.0, jitter_ms: 10.0, loss: 0.02, ..Conditions::default() };
+    device.add_bot(guest, Profile::new("Blue", 1, Kind::Car), 2);
+
+    let (mut pilot, mut frames, mut crash) = (BotPilot::new(1), Vec::new(), None);
+    for frame in 0..3600 {
+        device.update(f64::from(frame) * f64::from(FRAME_S), &mut pilot);
+        let Ok(views) = <[View; 2]>::try_from(device.peers().map(Peer::view).collect::<Vec<_>>())
+        else {
+            continue;
+        };
+        let hard = views[0]
+            .impacts
+            .iter()
+            .any(|hit| hit.other.is_some() && hit.strength > HARD_HIT_M_PER_S);
+        if hard && crash.is_none() && frames.len() >= FILM_FRAMES[0] {
+            crash = Some(frames.len());
+        }
+        frames.push(views);
+        if let Some(crash) = crash.filter(|crash| frames.len() == crash + FILM_FRAMES[1]) {
+            return Some(frames.split_off(crash - FILM_FRAMES[0]));
+        }
+    }
+    None
+}

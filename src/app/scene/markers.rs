@@ -1,0 +1,51 @@
+//! See-through shapes that explain things: snapshots, the next gate, and the sweep of rotors.
+
+use glam::{Quat, Vec3};
+
+use super::camera::Camera;
+use super::mesh::{Mesh, circle};
+use crate::app::colour::Colour;
+use crate::app::look::Look;
+use crate::app::ui::theme::ACCENT;
+use crate::game::VehicleView;
+use crate::sim::Gate;
+
+/// A diamond above each snapshot, with the newest brightest. They are raised to clear the vehicle.
+pub(super) fn snapshots(mesh: &mut Mesh, places: &[Vec3], vehicle: &VehicleView, camera: &Camera) {
+    let (facing, paint) = (camera.orientation(), Colour::paint(vehicle.profile.colour));
+    let raised = Vec3::Y * (vehicle.kind.spec().hull.y + 0.45);
+    for (index, &place) in places.iter().enumerate() {
+        let freshness = 0.35 + 0.65 * (index + 1) as f32 / places.len() as f32;
+        let size = 0.13 + 0.004 * place.distance(camera.eye);
+        for (scale, colour) in [(1.0, Colour::WHITE), (0.68, paint)] {
+            let corners =
+                [Vec3::X, Vec3::Y, -Vec3::X, -Vec3::Y].map(|out| facing * out * size * scale);
+            mesh.blend(corners.map(|out| (place + raised + out, colour.faded(freshness))));
+        }
+    }
+}
+
+/// A glowing ring, of which only the upper half shows on the ground or the water.
+pub(super) fn gate(mesh: &mut Mesh, gate: &Gate) {
+    let turn = Quat::from_rotation_arc(Vec3::Y, gate.forward);
+    let spokes: Vec<_> = circle(40).map(|out| turn * out).collect();
+    for (&from, &to) in spokes.iter().zip(spokes.iter().cycle().skip(1)) {
+        for [inner, outer] in [[(-1.8, 0.0), (0.7, 0.5)], [(0.7, 0.95), (1.3, 0.95)]] {
+            let corners = [(from, inner), (from, outer), (to, outer), (to, inner)];
+            mesh.blend(corners.map(|(out, (extra, opacity))| {
+                (gate.centre + out * (gate.radius + extra), ACCENT.faded(opacity))
+            }));
+        }
+    }
+}
+
+pub(super) fn rotor_discs(mesh: &mut Mesh, vehicle: &VehicleView) {
+    let motion = vehicle.motion;
+    for rotor in &Look::of(vehicle.kind).model.rotors {
+        let hub = motion.position + motion.rotation * rotor.at;
+        let turn = motion.rotation * Quat::from_rotation_arc(Vec3::Y, rotor.axis);
+        let rim = circle(20).cycle().take(21);
+        let rim = rim.map(|out| (hub + turn * out * rotor.radius, Colour::WHITE.faded(0.2)));
+        mesh.blend([(hub, Colour::BLACK.faded(0.1))].into_iter().chain(rim));
+    }
+}

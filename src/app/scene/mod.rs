@@ -1,0 +1,236 @@
+//! The 3D picture. `docs/drawing.md` describes its passes and budgets.
+
+mod camera;
+mod effects;
+mod furniture;
+mod gpu;
+mod land;
+mod markers;
+mod mesh;
+mod model;
+mod sky;
+mod world;
+
+use std::f64::consts::TAU;
+
+use glam::{Mat4, Vec2};
+
+pub(crate) use self::camera::{Camera, Chase, ChaseCamera};
+use self::effects::{Effects, Trails};
+use self::gpu::{Buffers, Gpu, Shader, Uniforms};
+pub(crate) use self::gpu::{DrawCounts, Target, read_pixels};
+use self::mesh::Mesh;
+pub(crate) use self::model::Model;
+use self::model::Turns;
+use self::world::{Frustum, World};
+use super::colour::Colour;
+use super::look::Look;
+use super::ui::canvas::Canvas;
+use crate::game::{ReplicaReport, VehicleView, View};
+use crate::net::PlayerId;
+use crate::replication::Mode;
+use crate::sim::{Gate, Kind, Rig};
+
+/// Vehicles farther than this from the player leave no dust or marks, and cast no shadow.
+const DETAIL_RANGE_M: f32 = 140.0;
+/// Half of the moving shadow map's width goes to what is this close to the player.
+const SHARP_SHADOW_RANGE_M: f32 = 22.0;
+const GHOST_OPACITY: f32 = 0.42;
+
+/// Everything in one picture.
+pub(crate) struct Shot<'a> {
+    pub view: &'a View,
+    pub camera: Camera,
+    /// Replicas whose snapshots and true masters are shown.
+    pub replicas: &'a [ReplicaReport],
+    pub next_gate: Option<Gate>,
+    pub size_px: Vec2,
+    /// `None` is the window.
+    pub target: Option<Target>,
+}
+
+pub(crate) struct Scene {
+    gpu: Gpu,
+    sky: Buffers,
+    /// In the order of [`Kind::ALL`].
+    models: [Buffers; Kind::ALL.len()],
+    world: Option<World>,
+    /// In the order of the last view's vehicles.
+    actors: Vec<Actor>,
+    effects: Effects,
+    see_through: Mesh,
+    time_s: f64,
+}
+
+/// What drawing remembers about a vehicle from frame to frame.
+struct Actor {
+    identity: (PlayerId, u8),
+    rig: Rig,
+    turns: Turns,
+    trails: Trails,
+}
+
+impl Scene {
+    pub(crate) fn new() -> Result<Self, String> {
+        let mut gpu = Gpu::new()?;
+        Ok(Self {
+            sky: gpu.upload(&sky::mesh()),
+            models: Kind::ALL.map(|kind| gpu.upload(&Look::of(kind).model.mesh())),
+            gpu,
+            world: None,
+            actors: Vec::new(),
+            effects: Effects::new(),
+            see_through: Mesh::default(),
+            time_s: 0.0,
+        })
+    }
+
+    /// Clears away the last match's marks and dust.
+    pub(crate) fn tidy(&mut self) {
+        self.effects = Effects::new();
+        self.actors.clear();
+    }
+
+    /// Moves wheels, rotors and particles on. Call it once for each view, before drawing it.
+    pub(crate) fn advance(&mut self, view: &View, dt_s: f32) {
+        self.time_s += f64::from(dt_s);
+        self.effects.advance(dt_s);
+        let mut known = std::mem::take(&mut self.actors);
+        for vehicle in &view.vehicles {
+            let identity = (vehicle.player, vehicle.resets);
+            let rig = vehicle.kind.rig(&vehicle.motion, vehicle.controls, &view.map);
+            let mut actor = match known.iter().position(|actor| actor.identity == identity) {
+                Some(index) => Actor { rig, ..known.swap_remove(index) },
+                None => Actor { identity, rig, turns: Turns::default(), trails: Trails::default() },
+            };
+            actor.turns.advance(&rig, dt_s);
+            if is_detailed(view, vehicle) {
+                self.effects.follow(vehicle, &rig, &mut actor.trails, &view.map);
+                for impact in view.impacts.iter().filter(|impact| impact.player == vehicle.player) {
+                    self.effects.impact(impact, vehicle, &view.map);
+                }
+            }
+            self.actors.push(actor);
+        }
+    }
+
+    /// What the player's own wheels are doing.
+    pub(crate) fn own_rig(&self) -> Rig {
+        self.actors.first().map(|actor| actor.rig).unwrap_or_default()
+    }
+
+    /// Draws the scene with `canvas` over it.
+    pub(crate) fn draw(&mut self, shot: &Shot, canvas: &mut Canvas) -> DrawCounts {
+        self.gpu.counts = DrawCounts::default();
+        let map = &shot.view.map;
+        if let Some(old) = self.world.take_if(|world| world.map != map.id) {
+            old.delete();
+        }
+        let world = self.world.take().unwrap_or_else(|| World::new(&mut self.gpu, map));
+        let shared = self.shared_uniforms(shot, &world);
+        let bodies = self.bodies(shot, &shared);
+        self.build_see_through(shot);
+
+        let Self { gpu, models, sky, see_through, .. } = self;
+        gpu.pass(Some(gpu.moving_shadows), Colour::BLACK, |gpu| {
+            for body in bodies.iter().filter(|body| body.casts_shadow) {
+                gpu.draw(Shader::Shadow, &models[body.kind as usize], &body.uniforms);
+            }
+        });
+        let effects = gpu.stream(&see_through.vertices, &see_through.indices);
+        let draw_bodies = |gpu: &mut Gpu, shader| {
+            for body in bodies.iter().filter(|body| body.shader == Some(shader)) {
+                gpu.draw(shader, &models[body.kind as usize], &body.uniforms);
+            }
+        };
+        gpu.pass(shot.target, sky::HORIZON, |gpu| {
+            draw_bodies(gpu, Shader::Vehicle);
+            world.draw(gpu, &shared);
+            gpu.draw(Shader::Sky, sky, &shared);
+            gpu.draw(Shader::Effect, &effects, &shared);
+            draw_bodies(gpu, Shader::Ghost);
+            gpu.draw_canvas(canvas, shot.size_px);
+        });
+        effects.delete();
+        self.world = Some(world);
+        self.gpu.counts
+    }
+
+    fn shared_uniforms(&self, shot: &Shot, world: &World) -> Uniforms {
+        let focus =
+            shot.view.vehicles.first().map_or(shot.camera.target, |own| own.motion.position);
+        let focus = sky::under_sun(focus);
+        // The slowest wave turns at half speed, so the time may wrap after two turns.
+        let wave_time = (self.time_s % (2.0 * TAU)) as f32;
+        Uniforms {
+            view_projection: shot.camera.view_projection(shot.size_px).to_cols_array(),
+            eye: shot.camera.eye.extend(wave_time).into(),
+            still_shadow_map: world.shadow_map,
+            moving_shadow_map: [focus.x, focus.y, 0.0, SHARP_SHADOW_RANGE_M],
+            ..sky::daylight()
+        }
+    }
+
+    fn bodies(&self, shot: &Shot, shared: &Uniforms) -> Vec<Body> {
+        let frustum = Frustum::new(Mat4::from_cols_array(&shared.view_projection));
+        let mut bodies = Vec::new();
+        for (vehicle, actor) in shot.view.vehicles.iter().zip(&self.actors) {
+            let report = shot.replicas.iter().find(|report| report.player == vehicle.player);
+            let truth = report.and_then(|report| report.truth).map(|motion| (motion, true));
+            for (motion, ghost) in
+                [(vehicle.motion, vehicle.mode == Mode::Ghost)].into_iter().chain(truth)
+            {
+                let [r, g, b, _] = Colour::paint(vehicle.profile.colour).floats();
+                let reach = vehicle.kind.spec().radius + 1.0;
+                let in_sight = frustum.sees(motion.position - reach, motion.position + reach);
+                bodies.push(Body {
+                    kind: vehicle.kind,
+                    shader: in_sight.then_some(if ghost { Shader::Ghost } else { Shader::Vehicle }),
+                    casts_shadow: !ghost && is_detailed(shot.view, vehicle),
+                    uniforms: Uniforms {
+                        paint: [r, g, b, if ghost { GHOST_OPACITY } else { 1.0 }],
+                        lamps: [vehicle.controls.brake, 0.0, 0.0, 0.0],
+                        bones: Look::of(vehicle.kind).model.bones(
+                            &motion,
+                            &actor.rig,
+                            &actor.turns,
+                        ),
+                        ..*shared
+                    },
+                });
+            }
+        }
+        bodies
+    }
+
+    fn build_see_through(&mut self, shot: &Shot) {
+        let mesh = &mut self.see_through;
+        mesh.clear();
+        if let Some(gate) = &shot.next_gate {
+            markers::gate(mesh, gate);
+        }
+        self.effects.build(mesh, &shot.camera);
+        for vehicle in &shot.view.vehicles {
+            markers::rotor_discs(mesh, vehicle);
+            if let Some(report) =
+                shot.replicas.iter().find(|report| report.player == vehicle.player)
+            {
+                markers::snapshots(mesh, &report.snapshots, vehicle, &shot.camera);
+            }
+        }
+    }
+}
+
+/// One drawing of a vehicle's model.
+struct Body {
+    kind: Kind,
+    /// `None` when it is out of sight, where its shadow may still show.
+    shader: Option<Shader>,
+    casts_shadow: bool,
+    uniforms: Uniforms,
+}
+
+fn is_detailed(view: &View, vehicle: &VehicleView) -> bool {
+    let own = view.vehicles.first().unwrap_or(vehicle);
+    own.motion.position.distance(vehicle.motion.position) < DETAIL_RANGE_M
+}

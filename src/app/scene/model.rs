@@ -1,0 +1,270 @@
+//! Turns a vehicle's list of parts into a mesh, and poses its wheels and rotors.
+
+use std::f32::consts::{FRAC_PI_2, TAU};
+
+use glam::{Affine3A, Mat4, Quat, Vec3, vec3};
+use serde::Deserialize;
+
+use super::gpu::BONES;
+use super::mesh::{Material, Mesh};
+use crate::app::colour::Colour;
+use crate::motion::Motion;
+use crate::sim::Rig;
+
+/// In metres from the centre of mass. Bone 0 is the body, then come the wheels, then the rotors.
+#[derive(Deserialize)]
+pub(crate) struct Model {
+    parts: Vec<Part>,
+    #[serde(default)]
+    wheels: Wheels,
+    #[serde(default)]
+    pub(super) rotors: Vec<Rotor>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wheels {
+    count: usize,
+    width: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Rotor {
+    pub at: Vec3,
+    pub axis: Vec3,
+    pub radius: f32,
+    blades: u8,
+    chord: f32,
+    /// As drawn. A real rotor's speed would only flicker.
+    turns_per_s: f32,
+}
+
+#[derive(Deserialize)]
+struct Part {
+    #[serde(flatten)]
+    shape: Shape,
+    finish: Finish,
+    /// A loft's faces, from the bottom up, where they differ from `finish`.
+    lower: Option<Finish>,
+    upper: Option<Finish>,
+    top: Option<Finish>,
+    stripe: Option<Finish>,
+    #[serde(default)]
+    shift: Vec3,
+    /// Repeats the part on the other side.
+    #[serde(default)]
+    mirror: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Shape {
+    /// Cross-sections: z, then the heights of the bottom, waist and top, then their half widths.
+    Loft(Vec<[f32; 7]>),
+    Box {
+        at: Vec3,
+        half: Vec3,
+    },
+    Rod {
+        from: Vec3,
+        to: Vec3,
+        radius: f32,
+    },
+    Ball {
+        at: Vec3,
+        radii: Vec3,
+    },
+    Hoop {
+        at: Vec3,
+        radius: f32,
+        half: f32,
+    },
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Finish {
+    Paint,
+    White,
+    Black,
+    Metal,
+    Orange,
+    Teak,
+    Suit,
+    Glass,
+    Headlamp,
+    BrakeLamp,
+}
+
+impl Model {
+    pub(super) fn mesh(&self) -> Mesh {
+        let mut mesh = Mesh::default();
+        for part in &self.parts {
+            for side in [1.0, -1.0].into_iter().take(1 + usize::from(part.mirror)) {
+                let frame = Affine3A::from_scale(vec3(side, 1.0, 1.0));
+                mesh.within(frame * Affine3A::from_translation(part.shift), |mesh| {
+                    part.build(mesh)
+                });
+            }
+        }
+        for _ in 0..self.wheels.count {
+            mesh.slot += 1;
+            wheel(&mut mesh, self.wheels.width / 2.0);
+        }
+        for rotor in &self.rotors {
+            mesh.slot += 1;
+            rotor.build(&mut mesh);
+        }
+        mesh
+    }
+
+    pub(super) fn bones(&self, motion: &Motion, rig: &Rig, turns: &Turns) -> [[f32; 16]; BONES] {
+        let wheels = rig.wheels.iter().flatten().zip(turns.wheels_rad).map(|(wheel, angle)| {
+            let turn = Quat::from_rotation_y(wheel.steer) * Quat::from_rotation_x(angle);
+            let size = vec3(1.0, wheel.radius, wheel.radius);
+            Mat4::from_scale_rotation_translation(size, turn, wheel.centre)
+        });
+        let rotors = self.rotors.iter().map(|rotor| {
+            let angle = (turns.running_s * f64::from(rotor.turns_per_s)).fract() as f32 * TAU;
+            let turn = Quat::from_rotation_arc(Vec3::Y, rotor.axis) * Quat::from_rotation_y(angle);
+            Mat4::from_rotation_translation(turn, rotor.at)
+        });
+        let body = Mat4::from_rotation_translation(motion.rotation, motion.position);
+        let mut parts = [Mat4::IDENTITY].into_iter().chain(wheels).chain(rotors);
+        std::array::from_fn(|_| (body * parts.next().unwrap_or_default()).to_cols_array())
+    }
+}
+
+/// How far a vehicle's wheels and rotors have turned.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Turns {
+    wheels_rad: [f32; 4],
+    running_s: f64,
+}
+
+impl Turns {
+    pub(super) fn advance(&mut self, rig: &Rig, dt_s: f32) {
+        /// Under half the angle between spokes, or a fast wheel would seem to turn backwards.
+        const LARGEST_STEP_RAD: f32 = 0.55;
+        self.running_s += f64::from(dt_s);
+        for (angle, wheel) in self.wheels_rad.iter_mut().zip(rig.wheels.iter().flatten()) {
+            let step = wheel.rolling_speed / wheel.radius * dt_s;
+            *angle = (*angle + step.clamp(-LARGEST_STEP_RAD, LARGEST_STEP_RAD)) % TAU;
+        }
+    }
+}
+
+impl Part {
+    fn build(&self, mesh: &mut Mesh) {
+        let colour = self.finish.colour();
+        match self.shape {
+            Shape::Loft(ref sections) => {
+                let rings: Vec<_> = sections.iter().map(ring).collect();
+                let faces = [None, self.lower, self.upper, self.top, self.stripe.or(self.top)];
+                mesh.loft(&rings, |_, side| {
+                    faces[side.min(8 - side)].map_or(colour, Finish::colour)
+                });
+            }
+            Shape::Box { at, half } => mesh.cuboid(at, half, colour),
+            Shape::Rod { from, to, radius } => mesh.rod([from, to], [radius; 2], 6, colour),
+            Shape::Ball { at, radii } => mesh.ball(at, radii, 10, colour),
+            Shape::Hoop { at, radius, half } => {
+                let frame = Affine3A::from_translation(at);
+                mesh.within(frame, |mesh| mesh.hoop(radius, half, 12, |_| colour));
+            }
+        }
+    }
+}
+
+/// Eight corners: the top is slightly crowned, with a stripe down its middle.
+fn ring(&[z, bottom, waist, top, bottom_half, waist_half, top_half]: &[f32; 7]) -> Vec<Vec3> {
+    let left = [
+        vec3(bottom_half, bottom, z),
+        vec3(waist_half, waist, z),
+        vec3(top_half, top, z),
+        vec3(top_half * 0.27, top + top_half * 0.06, z),
+    ];
+    let right = left.map(|corner| corner * vec3(-1.0, 1.0, 1.0));
+    [right[0], left[0], left[1], left[2], left[3], right[3], right[2], right[1]].to_vec()
+}
+
+/// Of radius 1, about the X axis.
+fn wheel(mesh: &mut Mesh, half: f32) {
+    let tyre = Material::Matte.of(Colour::hex(0x23252c));
+    mesh.within(Affine3A::from_rotation_z(FRAC_PI_2), |mesh| {
+        let profile = [[-half, 0.82], [-half * 0.65, 1.0], [half * 0.65, 1.0], [half, 0.82]];
+        mesh.lathe(&profile, 14, |_, _| tyre);
+        mesh.lathe(&[[-half - 0.008, 0.64], [half + 0.008, 0.64]], 10, |_, _| {
+            Finish::Suit.colour()
+        });
+        for spoke in 0..5 {
+            mesh.within(Affine3A::from_rotation_y(spoke as f32 * TAU / 5.0), |mesh| {
+                let size = vec3(0.1, half + 0.02, 0.34);
+                mesh.cuboid(Vec3::Z * 0.32, size, Finish::White.colour());
+            });
+        }
+    });
+}
+
+impl Rotor {
+    /// About the Y axis.
+    fn build(&self, mesh: &mut Mesh) {
+        mesh.ball(Vec3::ZERO, vec3(1.0, 0.5, 1.0) * self.chord, 6, Finish::Metal.colour());
+        for blade in 0..self.blades {
+            let angle = f32::from(blade) * TAU / f32::from(self.blades);
+            mesh.within(Affine3A::from_rotation_y(angle), |mesh| {
+                for (middle, reach, finish) in
+                    [(0.43, 0.43, Finish::Black), (0.93, 0.07, Finish::White)]
+                {
+                    let half = vec3(self.chord / 2.0, self.chord / 12.0, reach * self.radius);
+                    mesh.cuboid(Vec3::Z * middle * self.radius, half, finish.colour());
+                }
+            });
+        }
+    }
+}
+
+impl Finish {
+    fn colour(self) -> Colour {
+        let (material, rgb) = match self {
+            Self::Paint => (Material::Paint, 0xffffff),
+            Self::White => (Material::Matte, 0xf2f2ee),
+            Self::Black => (Material::Matte, 0x22252e),
+            Self::Metal => (Material::Matte, 0xaab2bf),
+            Self::Orange => (Material::Matte, 0xff8a1e),
+            Self::Teak => (Material::Matte, 0xc08a52),
+            Self::Suit => (Material::Matte, 0x3a4156),
+            Self::Glass => (Material::Glass, 0x1a2c48),
+            Self::Headlamp => (Material::Lamp, 0xfff8d8),
+            Self::BrakeLamp => (Material::BrakeLamp, 0xff2a22),
+        };
+        material.of(Colour::hex(rgb))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::look::Look;
+    use crate::controls::Controls;
+    use crate::sim::{Kind, Layout, MapId};
+
+    #[test]
+    fn every_model_matches_its_vehicles_wheels_and_size() {
+        let map = MapId::Flat.load();
+        for kind in Kind::ALL {
+            let model = &Look::of(kind).model;
+            let rig = kind.rig(&map.start(kind, Layout::Roam, 0), Controls::default(), &map);
+            assert_eq!(model.wheels.count, rig.wheels.iter().flatten().count(), "{kind}");
+            assert!(model.wheels.count + model.rotors.len() < BONES, "{kind}");
+
+            let mesh = model.mesh();
+            assert!(mesh.indices.len() / 3 < 2000, "{kind} has too many triangles");
+            let body = mesh.vertices.iter().filter(|vertex| vertex.slot == 0);
+            let reach = body.fold(Vec3::ZERO, |reach, v| reach.max(Vec3::from(v.position).abs()));
+            let misfit = (reach - kind.spec().hull).abs();
+            assert!(misfit.max_element() < 0.4, "{kind} reaches {reach}, unlike its hull");
+        }
+    }
+}

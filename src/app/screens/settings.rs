@@ -1,0 +1,132 @@
+//! The settings, on three tabs.
+
+use super::vehicle_picker;
+use crate::app::colour::Colour;
+use crate::app::driving::Steering;
+use crate::app::screen::{Context, Go, Pace, Screen, TextEntry};
+use crate::app::settings::Settings;
+use crate::app::ui::theme::{ACCENT, CORNER};
+use crate::app::ui::{GAP, Rect, THUMB, Text, Ui};
+use crate::net::Profile;
+use crate::platform;
+use crate::replication::Method;
+
+const LONGEST_NAME: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tab {
+    Driver,
+    Controls,
+    Game,
+}
+
+pub(crate) struct SettingsPage {
+    tab: Tab,
+    typing: bool,
+}
+
+impl SettingsPage {
+    pub(crate) fn new(tab: Tab) -> Self {
+        Self { tab, typing: false }
+    }
+}
+
+impl Screen for SettingsPage {
+    fn frame(&mut self, ui: &mut Ui, context: &mut Context) -> Go {
+        let (heading, body, back) = ui.untitled_page();
+        let tabs = [(Tab::Driver, "Driver"), (Tab::Controls, "Controls"), (Tab::Game, "Game")];
+        ui.tabs(heading, &tabs, &mut self.tab);
+        match self.tab {
+            Tab::Driver => driver(ui, body, context),
+            Tab::Controls => controls(ui, body, &mut context.settings),
+            Tab::Game => game(ui, body, context),
+        }
+        self.typing = context.text_entry != TextEntry::Closed;
+        Go::back_if(back)
+    }
+
+    fn pace(&self) -> Pace {
+        if self.typing { Pace::Polling } else { Pace::OnInput }
+    }
+}
+
+fn driver(ui: &mut Ui, mut body: Rect, context: &mut Context) {
+    let row = ui.row(&mut body, "Name");
+    name_field(ui, row, context);
+    let settings = &mut context.settings;
+    let label = if context.view.is_some() { "Next vehicle" } else { "Vehicle" };
+    let row = ui.row(&mut body, label);
+    vehicle_picker(ui, row, &mut settings.vehicle);
+    for (swatch, index) in body.cut_top(2.0 * THUMB + GAP).grid(8, 2).zip(0..Colour::PAINT_COUNT) {
+        if ui.press(swatch, "Colour").clicked {
+            settings.colour = index;
+        }
+        let (paint, chosen) = (Colour::paint(index), settings.colour == index);
+        let inset = if chosen { 1.1 } else { 0.3 };
+        ui.canvas.gradient(
+            swatch.inset(inset, inset),
+            CORNER - inset / 2.0,
+            paint,
+            paint.shaded(0.8),
+        );
+        if chosen {
+            ui.canvas.outline(swatch, CORNER, 0.6, Colour::WHITE);
+        }
+    }
+}
+
+fn name_field(ui: &mut Ui, rect: Rect, context: &mut Context) {
+    let Context { settings, text_entry, .. } = context;
+    if let TextEntry::Done(text) = text_entry {
+        if !text.trim().is_empty() {
+            settings.name = Profile::new(text, settings.colour, settings.vehicle).name;
+        }
+        *text_entry = TextEntry::Closed;
+    }
+    if ui.press(rect, "Name").clicked {
+        platform::begin_text_entry("Your name", &settings.name, LONGEST_NAME);
+        *text_entry = TextEntry::Open(settings.name.clone());
+    }
+    if let TextEntry::Open(text) = text_entry {
+        ui.field(rect, &format!("{text}|"), "");
+        ui.canvas.outline(rect, CORNER, 0.4, ACCENT);
+    } else {
+        ui.field(rect, &settings.name, "");
+    }
+}
+
+fn controls(ui: &mut Ui, mut body: Rect, settings: &mut Settings) {
+    let schemes =
+        [(Steering::Buttons, "Buttons"), (Steering::Wheel, "Wheel"), (Steering::Tilt, "Tilt")];
+    let row = ui.row(&mut body, "Steering");
+    ui.choice(row, &schemes, &mut settings.steering);
+    let row = ui.row(&mut body, "Auto-accelerate");
+    ui.switch(row, &mut settings.auto_accelerate);
+
+    let steering = match settings.steering {
+        Steering::Buttons => "Roll your left thumb between the two arrows.",
+        Steering::Wheel => "Slide your left thumb across the wheel for finer steering.",
+        Steering::Tilt => "Turn the phone like a wheel. Without a sensor, you get buttons.",
+    };
+    let mut help = format!("{steering} Hold the brake to reverse. Aircraft always have a stick.");
+    if !platform::IS_PHONE {
+        help += "\nKeys: arrows or WASD drive, Space drifts or climbs, Shift sinks, R resets, and N shows the netcode.";
+    }
+    ui.paragraph(body.inset(0.0, 1.0), &help, Text::SMALL.size(2.6));
+}
+
+fn game(ui: &mut Ui, mut body: Rect, context: &mut Context) {
+    let row = ui.row(&mut body, "Sound");
+    ui.switch(row, &mut context.settings.sound);
+    let row = ui.row(&mut body, "Frames a second");
+    ui.choice(row, &[(30, "30"), (60, "60")], &mut context.settings.frame_cap);
+    let row = ui.row(&mut body, "Netcode overlay");
+    ui.switch(row, &mut context.settings.overlay);
+
+    let (names, mut method) = (Method::ALL.map(|method| method.to_string()), context.method());
+    let methods: Vec<_> = Method::ALL.into_iter().zip(names.iter().map(String::as_str)).collect();
+    let row = ui.row(&mut body, "Replication");
+    if ui.choice(row, &methods, &mut method) {
+        context.set_method(method);
+    }
+}

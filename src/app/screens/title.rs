@@ -1,0 +1,89 @@
+//! The first screen.
+
+use glam::vec2;
+
+use super::{JoinByAddress, SettingsPage, Setup, Tab, vehicle_picker};
+use crate::app::colour::Colour;
+use crate::app::screen::{Context, Go, Screen};
+use crate::app::ui::theme::{ACCENT, ACCENT_DEEP, INK};
+use crate::app::ui::{GAP, Icon, Rect, THUMB, Text, Tone, Typed, Ui};
+use crate::live::Role;
+
+pub(crate) struct Title;
+
+impl Screen for Title {
+    fn frame(&mut self, ui: &mut Ui, context: &mut Context) -> Go {
+        let mut free = ui.safe();
+        let column = free.cut_left((free.w * 0.36).max(38.0));
+        let shade = Rect { w: column.right() + 22.0, ..ui.display.whole() };
+        ui.canvas.sweep(shade, INK.faded(0.88), INK.faded(0.0));
+
+        let mut column = column.centred(44.0, 60.0);
+        let [solo, host, join] =
+            column.cut_bottom((column.h * 0.62).max(3.0 * THUMB + 2.0 * GAP)).rows();
+        logo(ui, column);
+        let mut go = Go::back_if(ui.was_typed(Typed::Back));
+        if ui.menu_button(solo, Icon::Play, "Play solo", Tone::Primary)
+            || ui.was_typed(Typed::Enter)
+        {
+            go = Go::push(Setup::new(Role::Solo));
+        }
+        if ui.menu_button(host, Icon::Signal, "Host a match", Tone::Plain) {
+            go = Go::push(Setup::new(Role::Host));
+        }
+        if ui.menu_button(join, Icon::Search, "Join a match", Tone::Plain) {
+            go = Go::push(JoinByAddress::new(&context.settings));
+        }
+
+        let mut top = free.cut_top(THUMB);
+        if ui.icon_button(top.cut_right(THUMB), Icon::Gear, Tone::Glass) {
+            go = Go::push(SettingsPage::new(Tab::Controls));
+        }
+        if name_chip(ui, top, context) {
+            go = Go::push(SettingsPage::new(Tab::Driver));
+        }
+        vehicle_picker(
+            ui,
+            free.cut_bottom(THUMB + 1.0).centred(58.0, 10.0),
+            &mut context.settings.vehicle,
+        );
+        go
+    }
+}
+
+fn logo(ui: &mut Ui, rect: Rect) {
+    let mut block = rect.centred(rect.w, 15.5);
+    let (word, style) = (block.cut_top(10.5), Text::HEADING.size(rect.w * 0.245));
+    let indent = rect.w - style.width("SHUNT") - 0.8;
+    // Streaks of speed lead into the word.
+    for (row, (length, colour)) in
+        [(0.95, ACCENT), (0.65, ACCENT_DEEP), (0.35, Colour::hex(0xf2392c))].into_iter().enumerate()
+    {
+        let end =
+            vec2(word.x + indent - 0.5 * row as f32, word.centre().y - 3.6 + 2.7 * row as f32);
+        let (back, slant) = (vec2(-indent * length, 0.0), vec2(-0.35, 1.8));
+        ui.canvas.polygon(&[end + back, end, end + slant, end + back + slant], colour);
+    }
+    ui.label(
+        Rect { x: word.x + indent + 0.4, w: word.w - indent, ..word },
+        "SHUNT",
+        style.shadow(),
+    );
+    ui.label(
+        block,
+        "Race and ram on one Wi-Fi",
+        Text::BODY.size(2.7).colour(ACCENT).right().shadow(),
+    );
+}
+
+fn name_chip(ui: &mut Ui, mut room: Rect, context: &Context) -> bool {
+    let (settings, style) = (&context.settings, Text::BODY.may_shorten());
+    let chip = room.cut_right((style.width(&settings.name) + 10.0).min(room.w));
+    let (face, clicked) = ui.tile(chip, "Driver", Tone::Glass);
+    let mut face = face.inset(2.2, 0.0);
+    let dot = face.cut_left(3.6).centre();
+    ui.canvas.circle(dot, 1.9, Colour::WHITE);
+    ui.canvas.circle(dot, 1.55, Colour::paint(settings.colour));
+    ui.label(face, &settings.name, style);
+    clicked
+}

@@ -1,0 +1,117 @@
+//! Decides what should be heard in a frame, and how loudly.
+
+use std::collections::BTreeMap;
+
+use super::Voice;
+use super::synth::{Clip, LOOP_HZ};
+use crate::app::look::Look;
+use crate::game::{VehicleView, View};
+use crate::replication::Mode;
+use crate::sim::{Rig, Surface};
+
+/// Pitches from idle to the top. Each takes 130 kB once it has been heard.
+const ENGINE_STEPS: f32 = 24.0;
+/// Only the nearest engines are heard, the player's own included.
+const ENGINES: usize = 3;
+/// A sound is half as loud from this far away.
+const HALF_VOLUME_M: f32 = 12.0;
+const INAUDIBLE: f32 = 0.01;
+/// An impact that changes a velocity by this much is a crash. Less is a knock.
+const CRASH_M_PER_S: f32 = 5.0;
+
+/// The loops that should be playing, with their volumes. `rig` is the player's own.
+pub(super) fn loops(view: &View, rig: &Rig) -> BTreeMap<Clip, f32> {
+    let Some(own) = view.vehicles.first() else { return BTreeMap::new() };
+    let distance = |vehicle: &VehicleView| vehicle.motion.position.distance(own.motion.position);
+    let mut heard: Vec<_> =
+        view.vehicles.iter().filter(|vehicle| vehicle.mode != Mode::Ghost).collect();
+    heard.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
+
+    let mut loops = BTreeMap::new();
+    for vehicle in heard.into_iter().take(ENGINES) {
+        let voice = &Look::of(vehicle.kind).voice;
+        let nearness =
+            if vehicle.player == own.player { 1.0 } else { 0.7 * falloff(distance(vehicle)) };
+        let volume = nearness * (0.13 + 0.1 * effort(vehicle));
+        let step = revs(vehicle, voice) * ENGINE_STEPS;
+        // Two pitches at once beat against each other, so they overlap only briefly.
+        let share = ((step.fract() - 0.5) * 3.0 + 0.5).clamp(0.0, 1.0);
+        for (step, share) in [(step.floor(), 1.0 - share), (step.floor() + 1.0, share)] {
+            let pitch_hz = voice.idle_hz * (voice.top_hz / voice.idle_hz).powf(step / ENGINE_STEPS);
+            let clip = Clip::Engine(vehicle.kind, (pitch_hz / LOOP_HZ).round() as u16);
+            *loops.entry(clip).or_default() += volume * share;
+        }
+    }
+
+    let pace = (own.motion.velocity.length() / own.kind.spec().top_speed).min(1.0);
+    let (mut squeal, mut rough) = (0.0f32, rig.wetness);
+    for tread in rig.wheels.iter().flatten().filter_map(|wheel| wheel.tread) {
+        match tread.surface {
+            Surface::Tarmac => squeal = squeal.max(tread.skid),
+            _ => rough = rough.max(0.5 + tread.skid),
+        }
+    }
+    loops.insert(Clip::Skid, 0.16 * squeal);
+    loops.insert(Clip::Rush, pace * (0.08 * pace + 0.2 * rough));
+    loops.retain(|_, volume| *volume > INAUDIBLE);
+    loops
+}
+
+/// The loudest of this frame's impacts.
+pub(super) fn impact(view: &View) -> Option<(Clip, f32)> {
+    let ear = view.vehicles.first()?.motion.position;
+    let sounds = view.impacts.iter().map(|impact| {
+        let clip = if impact.strength < CRASH_M_PER_S { Clip::Knock } else { Clip::Crash };
+        (clip, (0.2 + 0.04 * impact.strength).min(0.65) * falloff(impact.point.distance(ear)))
+    });
+    sounds.filter(|&(_, volume)| volume > INAUDIBLE).max_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+fn falloff(distance_m: f32) -> f32 {
+    1.0 / (1.0 + (distance_m / HALF_VOLUME_M).powi(2))
+}
+
+fn effort(vehicle: &VehicleView) -> f32 {
+    vehicle.controls.throttle.max(vehicle.controls.lift).clamp(0.0, 1.0)
+}
+
+/// From 0 to 1. They drop at each change of gear.
+fn revs(vehicle: &VehicleView, voice: &Voice) -> f32 {
+    let pace = (vehicle.motion.velocity.length() / vehicle.kind.spec().top_speed).min(0.999);
+    let geared = pace * f32::from(voice.gears);
+    let in_gear = if geared < 1.0 { geared } else { 0.6 + 0.4 * geared.fract() };
+    0.9 * in_gear + 0.1 * effort(vehicle)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::app::staging;
+    use crate::game::ImpactView;
+    use crate::sim::Kind;
+
+    #[test]
+    fn every_engine_rises_in_pitch_with_speed() {
+        for kind in Kind::ALL {
+            let mut view = staging::parked(&[kind]);
+            let idle = *loops(&view, &Rig::default()).keys().next().unwrap();
+            view.vehicles[0].motion.velocity = Vec3::X * kind.spec().top_speed;
+            let flat_out = *loops(&view, &Rig::default()).keys().next().unwrap();
+            assert!(
+                matches!((idle, flat_out), (Clip::Engine(_, low), Clip::Engine(_, high)) if high > low)
+            );
+        }
+    }
+
+    #[test]
+    fn a_crash_is_heard_nearby_but_not_across_the_island() {
+        let mut view = staging::parked(&[Kind::Car]);
+        let (player, point) = (view.vehicles[0].player, view.vehicles[0].motion.position);
+        view.impacts.push(ImpactView { player, other: None, time: 0.0, point, strength: 12.0 });
+        assert!(matches!(impact(&view), Some((Clip::Crash, volume)) if volume > 0.5));
+        view.impacts[0].point.x += 300.0;
+        assert_eq!(impact(&view), None);
+    }
+}

@@ -1,0 +1,152 @@
+//! Makes every sound from arithmetic.
+
+use std::f32::consts::TAU;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::Voice;
+use crate::app::look::Look;
+use crate::sim::Kind;
+
+const RATE_HZ: f32 = 44_100.0;
+/// The mixer clicks where a loop ends unless that is also the end of its buffer, so this is a
+/// multiple of any likely buffer's length.
+const LOOP_SAMPLES: usize = 16_384;
+/// Every pitch in a loop is a multiple of this, so that its end meets its start.
+pub(super) const LOOP_HZ: f32 = RATE_HZ / LOOP_SAMPLES as f32;
+const PEAK: f32 = 0.9;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Clip {
+    /// The mixer cannot change pitch, so each engine speed is a loop of its own, with this many beats.
+    Engine(Kind, u16),
+    Skid,
+    /// Water, gravel and wind.
+    Rush,
+    Knock,
+    Crash,
+}
+
+impl Clip {
+    pub(super) fn samples(self) -> Vec<f32> {
+        let mut samples = match self {
+            Self::Engine(kind, beats) => engine(&Look::of(kind).voice, beats),
+            Self::Skid => skid(),
+            Self::Rush => noise(LOOP_SAMPLES, 900.0),
+            Self::Knock => impact(0.25, 0.25),
+            Self::Crash => impact(0.8, 1.0),
+        };
+        let loudest =
+            samples.iter().fold(f32::EPSILON, |loudest, sample| loudest.max(sample.abs()));
+        samples.iter_mut().for_each(|sample| *sample *= PEAK / loudest);
+        samples
+    }
+
+    /// Mono, in 16 bits.
+    pub(super) fn wav(self) -> Vec<u8> {
+        let samples = self.samples();
+        let (rate, bytes) = (RATE_HZ as u32, 2 * samples.len() as u32);
+        let (pcm_and_mono, two_bytes_and_16_bits) = (0x0001_0001, 0x0010_0002);
+        let format =
+            [16, pcm_and_mono, rate, 2 * rate, two_bytes_and_16_bits].map(u32::to_le_bytes);
+        let mut wav = [
+            b"RIFF",
+            &(36 + bytes).to_le_bytes()[..],
+            b"WAVEfmt ",
+            format.as_flattened(),
+            b"data",
+            &bytes.to_le_bytes(),
+        ]
+        .concat();
+        wav.extend(samples.iter().flat_map(|sample| ((sample * 32_767.0) as i16).to_le_bytes()));
+        wav
+    }
+}
+
+/// Each beat rings the exhaust and puffs some noise. A phone's speaker cannot play the beat's own
+/// pitch, but the ear finds it in the ringing.
+fn engine(voice: &Voice, beats: u16) -> Vec<f32> {
+    let (beats, hiss) = (f32::from(beats), noise(LOOP_SAMPLES, 2200.0));
+    let ring = (voice.ring_hz / (beats * LOOP_HZ)).max(1.0) + 0.6;
+    let sample = |(index, hiss): (usize, &f32)| {
+        let turns = index as f32 / LOOP_SAMPLES as f32 * beats;
+        let phase = turns.fract();
+        let unevenness = [1.0, 0.72, 0.9, 0.64][turns as usize % 4];
+        let envelope =
+            (-voice.decay * phase).exp() * (phase * 25.0).min(1.0) * ((1.0 - phase) * 8.0).min(1.0);
+        let tone = (TAU * ring * phase).sin() + 0.4 * (TAU * 2.3 * ring * phase).sin();
+        let pulse = (tone * (1.0 - voice.rasp) + hiss * voice.rasp * 5.0) * envelope * unevenness;
+        (1.5 * pulse + 0.35 * (TAU * phase).sin()).tanh()
+    };
+    hiss.iter().enumerate().map(sample).collect()
+}
+
+fn skid() -> Vec<f32> {
+    let (waver, hiss) = (noise(LOOP_SAMPLES, 30.0), noise(LOOP_SAMPLES, 3000.0));
+    let sample = |index: usize| {
+        let turn = TAU * index as f32 / LOOP_SAMPLES as f32;
+        let squeal = |cycles: f32| (turn * cycles + waver[index] * cycles * 0.35).sin();
+        squeal(330.0) + 0.6 * squeal(447.0) + 0.25 * squeal(668.0) + 1.5 * hiss[index]
+    };
+    (0..LOOP_SAMPLES).map(sample).collect()
+}
+
+/// A falling thud, a crunch, and the clang of panels.
+fn impact(seconds: f32, harshness: f32) -> Vec<f32> {
+    let crunch = noise((seconds * RATE_HZ) as usize, 600.0 + 2600.0 * harshness);
+    let sample = |(index, crunch): (usize, &f32)| {
+        let time = index as f32 / RATE_HZ;
+        let fade = |rate: f32| (-rate * time / seconds).exp();
+        let thud = (TAU * (60.0 * time + 5.0 * (1.0 - (-30.0 * time).exp()))).sin() * fade(9.0);
+        let clang: f32 =
+            [417.0, 693.0, 1130.0, 1871.0].iter().map(|hz| (TAU * hz * time).sin()).sum();
+        let rattle = 1.0 + 0.6 * (TAU * 23.0 * time).sin();
+        let mixed =
+            1.4 * thud + 5.0 * crunch * rattle * fade(8.0) + 0.16 * harshness * clang * fade(7.0);
+        mixed.tanh() * (1.0 - time / seconds)
+    };
+    crunch.iter().enumerate().map(sample).collect()
+}
+
+/// Low-pass noise whose end meets its start: the filter goes round twice.
+fn noise(samples: usize, cutoff_hz: f32) -> Vec<f32> {
+    let mut random = Pcg32::seed_from_u64(cutoff_hz as u64);
+    let white: Vec<f32> = (0..samples).map(|_| random.random_range(-1.0..1.0)).collect();
+    let (share, mut level) = (1.0 - (-TAU * cutoff_hz / RATE_HZ).exp(), 0.0);
+    let filtered = white.iter().chain(&white).map(|sample| {
+        level += (sample - level) * share;
+        level
+    });
+    filtered.collect::<Vec<_>>().split_off(samples)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn loops_are_audible_and_join_without_a_click() {
+        let engines = Kind::ALL
+            .map(|kind| Clip::Engine(kind, (Look::of(kind).voice.idle_hz / LOOP_HZ) as u16));
+        for clip in engines.into_iter().chain([Clip::Skid, Clip::Rush]) {
+            let samples = clip.samples();
+            let power =
+                samples.iter().map(|sample| sample * sample).sum::<f32>() / samples.len() as f32;
+            assert!(power.sqrt() > 0.15, "{clip:?} is too quiet");
+            let largest_step =
+                samples.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(0.0, f32::max);
+            assert!(
+                (samples[0] - samples[LOOP_SAMPLES - 1]).abs() <= largest_step,
+                "{clip:?} clicks"
+            );
+        }
+    }
+
+    #[test]
+    fn a_wav_states_its_own_lengths() {
+        let wav = Clip::Crash.wav();
+        let number = |at: usize| u32::from_le_bytes(wav[at..at + 4].try_into().unwrap()) as usize;
+        assert_eq!((number(4), number(24), number(40)), (wav.len() - 8, 44_100, wav.len() - 44));
+    }
+}

@@ -1,0 +1,140 @@
+//! The window, the pace of its frames, and pictures of it.
+
+use std::fs::File;
+use std::io::BufWriter;
+use std::path::Path;
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use glam::{Vec2, vec2};
+use macroquad::conf::{Conf, UpdateTrigger};
+use macroquad::miniquad;
+
+use super::scene::read_pixels;
+use super::screen::Pace;
+use super::ui::Display;
+use crate::platform;
+
+const DEFAULT_SIZE: (u32, u32) = (1280, 720);
+const POLLING_PERIOD: Duration = Duration::from_millis(100);
+/// A frame may start this early, so that sleeping never makes it miss a refresh of the screen.
+const SLACK: Duration = Duration::from_millis(3);
+/// On iOS the game runs on the system's UI thread.
+const MAY_SLEEP: bool = !cfg!(target_os = "ios");
+/// Animations treat a longer frame as this long.
+const LONGEST_FRAME_S: f32 = 0.1;
+
+/// Runs `game` in a new window. On a phone this does not wait for it, and its error is only logged.
+pub(super) fn open(
+    size: Option<(u32, u32)>,
+    game: impl Future<Output = Result<(), String>> + 'static,
+) -> Result<(), String> {
+    let (report, outcome) = mpsc::channel();
+    let game = async move {
+        if let Err(mpsc::SendError(Err(error))) = report.send(game.await) {
+            log::error!("{error}");
+        }
+    };
+    platform::open_window(configuration(size.unwrap_or(DEFAULT_SIZE)), game)
+        .map_err(|error| error.to_string())?;
+    outcome.try_recv().unwrap_or(Ok(()))
+}
+
+fn configuration((width, height): (u32, u32)) -> Conf {
+    // Multisampling is nearly free on a GPU, and halves the frame rate of a software renderer.
+    let has_gpu = !cfg!(target_os = "linux") || Path::new("/dev/dri").exists();
+    let mut window = miniquad::conf::Conf {
+        window_title: "Shunt".into(),
+        window_width: width as i32,
+        window_height: height as i32,
+        sample_count: if has_gpu { 4 } else { 1 },
+        icon: None,
+        ..Default::default()
+    };
+    // The desktop's loop sleeps until input or `Pacer` wakes it. On phones, `platform` owns the loop.
+    window.platform.blocking_event_loop = !platform::IS_PHONE;
+    let update_on = UpdateTrigger {
+        key_down: true,
+        mouse_down: true,
+        mouse_up: true,
+        mouse_motion: true,
+        touch: true,
+        ..UpdateTrigger::default()
+    };
+    Conf {
+        miniquad_conf: window,
+        update_on: (!platform::IS_PHONE).then_some(update_on),
+        ..Conf::default()
+    }
+}
+
+pub(super) fn display() -> Display {
+    let platform::Screen { pixels_per_mm, insets_px: edge } = platform::screen();
+    Display {
+        size_px: size_px(),
+        px_per_mm: pixels_per_mm,
+        insets_px: [edge.left, edge.top, edge.right, edge.bottom],
+    }
+}
+
+fn size_px() -> Vec2 {
+    vec2(macroquad::window::screen_width(), macroquad::window::screen_height()).max(Vec2::ONE)
+}
+
+/// Caps the frame rate, which phones do not, and lets the loop sleep when nothing moves.
+pub(super) struct Pacer {
+    due: Instant,
+    began: Instant,
+    frame_s: f32,
+}
+
+impl Pacer {
+    pub(super) fn new() -> Self {
+        Self { due: Instant::now(), began: Instant::now(), frame_s: 1.0 / 60.0 }
+    }
+
+    pub(super) fn frame_s(&self) -> f32 {
+        self.frame_s
+    }
+
+    pub(super) async fn next_frame(&mut self, pace: Pace, frames_per_s: u8) {
+        self.due = (self.due + Duration::from_secs(1) / u32::from(frames_per_s)).max(self.began);
+        let due = self.due;
+        let until_due = || due.saturating_duration_since(Instant::now() + SLACK);
+        match (platform::IS_PHONE, pace) {
+            (true, Pace::OnInput) => platform::rest(Duration::MAX),
+            (true, Pace::Polling) => platform::rest(POLLING_PERIOD),
+            (true, Pace::Animated) if !MAY_SLEEP => platform::rest(until_due()),
+            (true, Pace::Animated) | (false, Pace::OnInput) => {}
+            (false, Pace::Polling) => {
+                std::thread::sleep(POLLING_PERIOD.saturating_sub(self.began.elapsed()));
+                miniquad::window::schedule_update();
+            }
+            (false, Pace::Animated) => miniquad::window::schedule_update(),
+        }
+        macroquad::window::next_frame().await;
+        // Waiting here, and not before the swap, keeps the picture fresh.
+        if MAY_SLEEP {
+            std::thread::sleep(until_due());
+        }
+        let previous = std::mem::replace(&mut self.began, Instant::now());
+        self.frame_s = (self.began - previous).as_secs_f32().min(LONGEST_FRAME_S);
+    }
+}
+
+/// Saves what this frame has drawn.
+pub(super) fn save_screenshot(path: &Path) -> Result<(), String> {
+    let size = size_px().as_uvec2().into();
+    save_png(path, size, &read_pixels(None, size))
+}
+
+pub(super) fn save_png(path: &Path, [width, height]: [u32; 2], rgb: &[u8]) -> Result<(), String> {
+    let write = || {
+        let mut encoder = png::Encoder::new(BufWriter::new(File::create(path)?), width, height);
+        encoder.set_color(png::ColorType::Rgb);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(rgb)?;
+        writer.finish()
+    };
+    write().map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
