@@ -35,6 +35,7 @@ pub(super) fn screens() -> Vec<Exhibit> {
         ),
         exhibit("settings-controls", SettingsPage::new(Tab::Controls), menu(|_| {})),
         exhibit("settings-game", SettingsPage::new(Tab::Game), menu(|_| {})),
+        exhibit("settings-tools", SettingsPage::new(Tab::Tools), menu(|_| {})),
         exhibit("notice", Notice::new("Shunt crashed last time", crash), menu(|_| {})),
         exhibit("pause", Pause, driving(Kind::Car, |_| {})),
         exhibit("drive-wheel", Hud::new(), driving(Kind::Car, |s| s.steering = Steering::Wheel)),

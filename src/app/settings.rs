@@ -28,6 +28,7 @@ pub(crate) struct Settings {
     pub steering: Steering,
     pub auto_accelerate: bool,
     pub sound: bool,
+    pub vibration: bool,
     /// 30 or 60 frames a second.
     pub frame_cap: u8,
     pub method: Method,
@@ -46,6 +47,7 @@ impl Default for Settings {
             steering: Steering::Buttons,
             auto_accelerate: false,
             sound: true,
+            vibration: true,
             frame_cap: 60,
             method: Method::default(),
             overlay: false,

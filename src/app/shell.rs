@@ -196,6 +196,9 @@ impl Shell {
     fn give_feedback(&mut self) {
         let view = self.context.view.as_ref().filter(|_| !self.in_background);
         self.speaker.play(view.filter(|_| self.context.settings.sound), &self.scene.own_rig());
+        if !self.context.settings.vibration {
+            return;
+        }
         if self.ui.clicked {
             platform::haptic(Haptic::Tick);
         }

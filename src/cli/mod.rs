@@ -29,6 +29,8 @@ enum Command {
     /// Measure replication on a virtual network, against the truth
     #[command(subcommand)]
     Lab(lab::Command),
+    /// Measure what drawing costs, in a window, and fail if it is over budget
+    BenchDrawing,
     /// Render the frames that scripts/pictures puts together
     #[command(hide = true)]
     Pictures {
@@ -46,6 +48,7 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Play(args)) => args.run(),
         Some(Command::Bot(args)) => args.run(),
         Some(Command::Lab(command)) => command.run(),
+        Some(Command::BenchDrawing) => app::bench_drawing().map(|table| print!("{table}")),
         Some(Command::Pictures { folder, screens }) => app::pictures(folder, screens),
     };
     match result {

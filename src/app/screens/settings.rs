@@ -1,4 +1,4 @@
-//! The settings, on three tabs.
+//! The settings, on four tabs.
 
 use super::vehicle_picker;
 use crate::app::colour::Colour;
@@ -18,6 +18,7 @@ pub(crate) enum Tab {
     Driver,
     Controls,
     Game,
+    Tools,
 }
 
 pub(crate) struct SettingsPage {
@@ -34,15 +35,22 @@ impl SettingsPage {
 impl Screen for SettingsPage {
     fn frame(&mut self, ui: &mut Ui, context: &mut Context) -> Go {
         let (heading, body, back) = ui.untitled_page();
-        let tabs = [(Tab::Driver, "Driver"), (Tab::Controls, "Controls"), (Tab::Game, "Game")];
+        let tabs = [
+            (Tab::Driver, "Driver"),
+            (Tab::Controls, "Controls"),
+            (Tab::Game, "Game"),
+            (Tab::Tools, "Tools"),
+        ];
         ui.tabs(heading, &tabs, &mut self.tab);
+        let mut go = Go::Stay;
         match self.tab {
             Tab::Driver => driver(ui, body, context),
             Tab::Controls => controls(ui, body, &mut context.settings),
-            Tab::Game => game(ui, body, context),
+            Tab::Game => game(ui, body, &mut context.settings),
+            Tab::Tools => go = tools(ui, body, context),
         }
         self.typing = context.text_entry != TextEntry::Closed;
-        Go::back_if(back)
+        if back { Go::Back } else { go }
     }
 
     fn pace(&self) -> Pace {
@@ -115,11 +123,18 @@ fn controls(ui: &mut Ui, mut body: Rect, settings: &mut Settings) {
     ui.paragraph(body.inset(0.0, 1.0), &help, Text::SMALL.size(2.6));
 }
 
-fn game(ui: &mut Ui, mut body: Rect, context: &mut Context) {
+fn game(ui: &mut Ui, mut body: Rect, settings: &mut Settings) {
     let row = ui.row(&mut body, "Sound");
-    ui.switch(row, &mut context.settings.sound);
+    ui.switch(row, &mut settings.sound);
+    let row = ui.row(&mut body, "Vibration");
+    ui.switch(row, &mut settings.vibration);
     let row = ui.row(&mut body, "Frames a second");
-    ui.choice(row, &[(30, "30"), (60, "60")], &mut context.settings.frame_cap);
+    ui.choice(row, &[(30, "30"), (60, "60")], &mut settings.frame_cap);
+    let help = "30 frames a second spares the battery. Physics runs at the same rate either way.";
+    ui.paragraph(body.inset(0.0, 1.0), help, Text::SMALL.size(2.6));
+}
+
+fn tools(ui: &mut Ui, mut body: Rect, context: &mut Context) -> Go {
     let row = ui.row(&mut body, "Netcode overlay");
     ui.switch(row, &mut context.settings.overlay);
 
@@ -129,4 +144,5 @@ fn game(ui: &mut Ui, mut body: Rect, context: &mut Context) {
     if ui.choice(row, &methods, &mut method) {
         context.set_method(method);
     }
+    Go::Stay
 }
