@@ -27,3 +27,9 @@ mod testing;
 pub fn run_command_line() -> std::process::ExitCode {
     cli::run()
 }
+
+/// For `fuzz/`: gives arbitrary bytes to everything that reads the network.
+#[cfg(fuzzing)]
+pub fn fuzz_packets(bytes: &[u8]) {
+    net::fuzz::exercise(bytes);
+}

@@ -73,8 +73,14 @@ async fn play(report: Sender<Result<DrawingCosts, String>>) -> Result<(), String
     let in_one_arena = vec![Kind::Car, Kind::Bike, Kind::Helicopter, Kind::Drone];
     for (mode, bot_kinds) in [(MatchMode::Derby, in_one_arena), (MatchMode::Race, Vec::new())] {
         let solo = shell.context.settings.launch(Role::Solo);
-        let launch =
-            Launch { mode, bots: 7, bot_kinds, autopilot: true, seconds: Some(MATCH_S), ..solo };
+        let launch = Launch {
+            mode,
+            bots: Some(7),
+            bot_kinds,
+            autopilot: true,
+            seconds: Some(MATCH_S),
+            ..solo
+        };
         shell.start(launch).map_err(|error| error.to_string())?;
         let (meter, mut frames) = (Meter::start()?, 0.0);
         while !shell.is_over() {

@@ -1,5 +1,6 @@
-//! `shunt play` and `shunt bot`.
+//! `shunt play`, `shunt bot` and `shunt matches`.
 
+use std::io::Write;
 use std::net::{IpAddr, SocketAddr};
 use std::path::PathBuf;
 use std::thread;
@@ -9,17 +10,19 @@ use clap::{ArgGroup, Args};
 
 use crate::app;
 use crate::controls::Controls;
-use crate::live::{self, DEFAULT_PORT, Launch, Live, Role};
-use crate::net::{MatchMode, Profile};
+use crate::game::{Contact, MatchView, Phase};
+use crate::live::{self, Finder, Launch, Live, Role};
+use crate::net::{Listing, MAX_PLAYERS, MatchMode, Profile, Reply, Rules};
 use crate::replication::Method;
 use crate::sim::{Kind, MapId};
 
 const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+const COMMENT_EVERY_FRAMES: u8 = 12;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("role").required(true).args(["solo", "host", "join"]))]
 pub(super) struct PlayArgs {
-    /// Play against three bots, with no socket
+    /// Play against bots, with no socket
     #[arg(long)]
     solo: bool,
     #[command(flatten)]
@@ -43,13 +46,23 @@ pub(super) struct BotArgs {
 }
 
 #[derive(Args)]
+pub(super) struct MatchesArgs {
+    /// Search only the network of this local address
+    #[arg(long, value_name = "IP")]
+    bind: Option<IpAddr>,
+    /// How long to search for
+    #[arg(long, value_name = "N", default_value_t = 4.0, value_parser = parse_seconds)]
+    seconds: f64,
+}
+
+#[derive(Args)]
 struct LiveArgs {
     /// Start a match that others can join
     #[arg(long)]
     host: bool,
-    /// Join the match of the player at this address: IP or IP:PORT
-    #[arg(long, value_name = "ADDR", value_parser = parse_address)]
-    join: Option<SocketAddr>,
+    /// Join the match of the player with this code or address: CODE, IP or IP:PORT
+    #[arg(long, value_name = "ADDR")]
+    join: Option<String>,
     /// Keep all traffic to this local address
     #[arg(long, value_name = "IP:PORT")]
     bind: Option<SocketAddr>,
@@ -59,6 +72,12 @@ struct LiveArgs {
     /// roam, race or derby. The host's choice holds
     #[arg(long, default_value_t)]
     mode: MatchMode,
+    /// The length of a race, from 1 to 20. The host's choice holds
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(i64::from(*Rules::LAPS.start())..=i64::from(*Rules::LAPS.end())))]
+    laps: Option<u8>,
+    /// Run this many bots as well, up to 15 [default: 3 in solo play, and otherwise 0]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..i64::from(MAX_PLAYERS)))]
+    bots: Option<u8>,
     /// island or flat. The host's choice holds
     #[arg(long, default_value_t = MapId::Island)]
     map: MapId,
@@ -74,14 +93,14 @@ struct LiveArgs {
     /// Write states.csv and packets.csv to this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// Neither announce the match nor look for others
+    /// Do not announce the match by DNS-SD
     #[arg(long)]
     no_discovery: bool,
 }
 
 impl PlayArgs {
     pub(super) fn run(self) -> Result<(), String> {
-        let launch = Launch { autopilot: self.autopilot, ..self.live.launch() };
+        let launch = Launch { autopilot: self.autopilot, ..self.live.launch()? };
         app::run(app::Options {
             launch: Some(launch),
             size: self.size,
@@ -92,18 +111,66 @@ impl PlayArgs {
 
 impl BotArgs {
     pub(super) fn run(self) -> Result<(), String> {
-        run_headless(Launch { autopilot: true, ..self.live.launch() })
+        run_headless(Launch { autopilot: true, ..self.live.launch()? })
             .map_err(|error| error.to_string())
     }
 }
 
+impl MatchesArgs {
+    pub(super) fn run(self) -> Result<(), String> {
+        let (began, mut listings) = (Instant::now(), Vec::new());
+        let mut finder = Finder::start(self.bind).map_err(|error| error.to_string())?;
+        while began.elapsed().as_secs_f64() < self.seconds {
+            thread::sleep(Duration::from_millis(50));
+            listings = finder.poll();
+        }
+        for Listing { name, address, reply } in &listings {
+            let state = match reply {
+                Reply::Live(greeting) => {
+                    let lock = if greeting.is_locked { ", locked" } else { "" };
+                    format!(
+                        "{}, {} of {MAX_PLAYERS} players{lock}",
+                        greeting.mode, greeting.players
+                    )
+                }
+                Reply::OtherVersion => "another version".into(),
+                Reply::Silent => "not answering".into(),
+            };
+            say(&format!("{address}\t{name}\t{state}"));
+        }
+        match finder.trouble() {
+            _ if !listings.is_empty() => Ok(()),
+            Some(trouble) => Err(trouble.to_string()),
+            None => Err("no match was found: a player's code still works with --join".into()),
+        }
+    }
+}
+
 impl LiveArgs {
-    fn launch(self) -> Launch {
+    fn launch(self) -> Result<Launch, String> {
         let Self { host, join, bind, name, mode, map, vehicle, method, seconds, out, .. } = self;
-        let role = join.map_or(if host { Role::Host } else { Role::Solo }, Role::Join);
+        let role = match &join {
+            Some(text) => live::resolve(text, bind.map(|bind| bind.ip()))
+                .map(Role::Join)
+                .map_err(|mistake| format!("--join {text:?}: {mistake}"))?,
+            None if host => Role::Host,
+            None => Role::Solo,
+        };
         let colour = name.bytes().fold(u8::from(join.is_some()), u8::wrapping_add);
-        let profile = Profile::new(&name, colour, vehicle);
-        Launch { role, profile, mode, map, method, bind, seconds, out, ..Launch::default() }
+        Ok(Launch {
+            role,
+            profile: Profile::new(&name, colour, vehicle),
+            mode,
+            laps: self.laps,
+            map,
+            method,
+            discovery: !self.no_discovery,
+            bots: self.bots,
+            bind,
+            seconds,
+            out,
+            ..Launch::default()
+        })
     }
 }
 
@@ -113,23 +180,71 @@ fn run_headless(launch: Launch) -> Result<(), live::Error> {
     if let Some(address) = live.address().filter(|_| is_host) {
         eprintln!("hosting at {address}");
     }
-    let mut next_frame = Instant::now();
-    loop {
+    let (mut next_frame, mut said) = (Instant::now(), <[String; 4]>::default());
+    for frame in (0..COMMENT_EVERY_FRAMES).cycle() {
         live.frame(Controls::default())?;
         if live.is_over() {
-            return live.finish();
+            break;
+        }
+        if frame == 0 {
+            for (old, new) in said.iter_mut().zip(commentary(&live)) {
+                if let Some(new) = new.filter(|new| new != old) {
+                    say(&new);
+                    *old = new;
+                }
+            }
         }
         next_frame = (next_frame + FRAME).max(Instant::now());
         thread::sleep(next_frame.saturating_duration_since(Instant::now()));
     }
+    live.finish()
 }
 
-fn parse_address(text: &str) -> Result<SocketAddr, String> {
-    let text = text.trim().replacen("localhost", "127.0.0.1", 1);
-    let with_default_port = |_| text.parse::<IpAddr>().map(|ip| SocketAddr::new(ip, DEFAULT_PORT));
-    text.parse()
-        .or_else(with_default_port)
-        .map_err(|_| "expected an address such as 192.168.1.20:47800".into())
+/// What a screen would show. Each line is printed when it changes.
+fn commentary(live: &Live) -> [Option<String>; 4] {
+    let view = live.match_view();
+    [
+        live.invitation().filter(|_| view.is_some()).map(|invitation| match invitation.code {
+            Some(code) => format!("join: code {code}, address {}", invitation.address),
+            None => format!("join: address {}", invitation.address),
+        }),
+        view.as_ref().map(players),
+        view.as_ref().and_then(round),
+        live.trouble().map(|trouble| format!("trouble: {trouble}")),
+    ]
+}
+
+fn players(view: &MatchView) -> String {
+    let members = view.members.iter().map(|member| {
+        let note = match member.contact {
+            Contact::Silent => " (away)",
+            Contact::OneWay => " (one-way link)",
+            _ if member.is_leader => " (leads)",
+            _ => "",
+        };
+        format!("{} {}{note}", member.player.0, member.profile.name)
+    });
+    format!("players: {}", members.collect::<Vec<_>>().join(", "))
+}
+
+fn round(view: &MatchView) -> Option<String> {
+    let (serial, rules) = view.round;
+    match view.phase {
+        Phase::Running { .. } => Some(format!("round {serial}: {} started", rules.mode)),
+        Phase::Over { .. } if view.is_agreed => {
+            let results = view
+                .standings
+                .iter()
+                .map(|standing| format!("{} {}", standing.profile.name, standing.outcome));
+            Some(format!("round {serial} results: {}", results.collect::<Vec<_>>().join(", ")))
+        }
+        _ => None,
+    }
+}
+
+/// A reader that has gone away is no reason to stop playing.
+fn say(line: &str) {
+    _ = writeln!(std::io::stdout(), "{line}");
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), String> {

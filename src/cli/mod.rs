@@ -26,6 +26,8 @@ enum Command {
     Play(live::PlayArgs),
     /// Run a player with no window, on real UDP
     Bot(live::BotArgs),
+    /// List the matches on the local network
+    Matches(live::MatchesArgs),
     /// Measure replication on a virtual network, against the truth
     #[command(subcommand)]
     Lab(lab::Command),
@@ -47,6 +49,7 @@ pub(crate) fn run() -> ExitCode {
         None => app::launch(),
         Some(Command::Play(args)) => args.run(),
         Some(Command::Bot(args)) => args.run(),
+        Some(Command::Matches(args)) => args.run(),
         Some(Command::Lab(command)) => command.run(),
         Some(Command::BenchDrawing) => app::bench_drawing().map(|table| print!("{table}")),
         Some(Command::Pictures { folder, screens }) => app::pictures(folder, screens),

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 
-use super::{BotPilot, Peer, Pilot, ReplicaReport};
+use super::{BotPilot, Order, Peer, Pilot, ReplicaReport};
 use crate::net::emulator::{Conditions, Emulator, InFlight};
 use crate::net::{
-    self, Applicant, Endpoint, FRAMING_BYTES, Identity, LOCAL, MatchInfo, PlayerId, Profile,
-    Refusal, Session, Transmit,
+    self, Applicant, Endpoint, Enquiry, FRAMING_BYTES, Identity, LOCAL, MatchInfo, PlayerId,
+    Profile, Refusal, Session, Transmit,
 };
 use crate::replication::Method;
 
@@ -49,6 +49,7 @@ pub(crate) struct Device {
     /// The owner first, then the bots.
     players: Vec<Stage>,
     bots: Vec<BotPilot>,
+    enquiry: Enquiry,
     /// What packets between this device's own players go through.
     pub local_link: Conditions,
     emulators: BTreeMap<(PlayerId, PlayerId), Emulator>,
@@ -78,6 +79,7 @@ impl Device {
             method,
             players: vec![owner],
             bots: Vec::new(),
+            enquiry: Enquiry::default(),
             local_link: Conditions::default(),
             emulators: BTreeMap::new(),
             in_flight: InFlight::new(),
@@ -85,9 +87,31 @@ impl Device {
     }
 
     /// The bot joins through the owner, like any other player. Its identity must name this device.
-    pub(crate) fn add_bot(&mut self, identity: Identity, profile: Profile, seed: u64) {
+    pub(crate) fn add_bot(&mut self, mut identity: Identity, profile: Profile, seed: u64) {
+        identity.is_bot = true;
         self.players.push(Stage::Joining(Box::new(Applicant::new(identity, profile, LOCAL))));
         self.bots.push(BotPilot::new(seed));
+    }
+
+    /// Whether the owner and every bot have been admitted.
+    pub(crate) fn are_all_playing(&self) -> bool {
+        self.peers().count() == self.players.len()
+    }
+
+    /// Drops the bots that were refused, removed, or made way for a person.
+    fn dismiss_bots(&mut self) {
+        for index in (1..self.players.len()).rev() {
+            let is_unseated = match (&self.players[index], self.peer()) {
+                (Stage::Joining(applicant), _) => applicant.refusal().is_some(),
+                (Stage::Playing(bot), owner) => owner.is_none_or(|owner| {
+                    owner.session().link(bot.session().own_seat().id).is_none()
+                }),
+            };
+            if is_unseated {
+                self.players.remove(index);
+                self.bots.remove(index - 1);
+            }
+        }
     }
 
     /// The owner's game, once admitted.
@@ -103,11 +127,16 @@ impl Device {
         self.players.iter().filter_map(Stage::peer)
     }
 
-    /// Why the owner was turned away.
+    /// Whether anyone has answered an owner who is still joining.
+    pub(crate) fn has_been_greeted(&self) -> bool {
+        matches!(&self.players[0], Stage::Joining(applicant) if applicant.has_been_greeted())
+    }
+
+    /// Why the owner was turned away, or put out.
     pub(crate) fn refusal(&self) -> Option<Refusal> {
         match &self.players[0] {
             Stage::Joining(applicant) => applicant.refusal(),
-            Stage::Playing(_) => None,
+            Stage::Playing(_) => self.enquiry.refusal(),
         }
     }
 
@@ -124,36 +153,49 @@ impl Device {
         self.players.iter_mut().filter_map(Stage::peer_mut).for_each(|peer| peer.leave(now));
     }
 
-    pub(crate) fn handle_datagram(&mut self, datagram: &[u8], from: SocketAddr, arrived: f64) {
-        if from != LOCAL
-            && let Some(payload) = self.endpoint.receive(datagram, from, arrived)
+    /// Returns the sender, if it is a player and the datagram is new.
+    pub(crate) fn handle_datagram(
+        &mut self,
+        datagram: &[u8],
+        from: SocketAddr,
+        arrived: f64,
+    ) -> Option<PlayerId> {
+        let payload = self.endpoint.receive(datagram, from, arrived).filter(|_| from != LOCAL)?;
+        if let Stage::Playing(owner) = &mut self.players[0]
+            && let Some(session) =
+                self.enquiry.handle_packet(&payload, from, arrived, owner.session())
         {
-            self.deliver(&payload, from, arrived);
+            **owner = owner.readmitted(session, arrived);
+            return None;
         }
+        self.deliver(&payload, from, arrived)
     }
 
-    fn deliver(&mut self, payload: &[u8], from: SocketAddr, arrived: f64) {
+    fn deliver(&mut self, payload: &[u8], from: SocketAddr, arrived: f64) -> Option<PlayerId> {
         let to = net::recipient(payload);
         let is_addressed = |peer: &Peer| Some(peer.session().number()) == to;
         // A player that has just been renumbered still gets packets under its old number.
         let is_misaddressed = to.is_some() && !self.peers().any(is_addressed);
+        let mut sender = None;
         for (index, player) in self.players.iter_mut().enumerate() {
             match player {
                 Stage::Joining(applicant) => {
                     if let Some(session) = applicant.handle_packet(payload, from, arrived) {
-                        *player =
-                            Stage::Playing(Box::new(Peer::new(session, self.method, arrived)));
+                        let mut peer = Peer::new(session, self.method, arrived);
+                        peer.handle_order(Order::AlwaysReady(index > 0), arrived);
+                        *player = Stage::Playing(Box::new(peer));
                     }
                 }
                 // The owner alone answers the door.
                 Stage::Playing(peer)
                     if is_addressed(peer) || is_misaddressed || (to.is_none() && index == 0) =>
                 {
-                    peer.handle_packet(payload, from, arrived);
+                    sender = peer.handle_packet(payload, from, arrived).or(sender);
                 }
                 Stage::Playing(_) => {}
             }
         }
+        sender
     }
 
     /// Runs one frame for every player, with `pilot` driving for the owner.
@@ -161,7 +203,13 @@ impl Device {
         while let Some((arrived, payload)) = self.in_flight.pop(now) {
             self.deliver(&payload, LOCAL, arrived);
         }
+        self.dismiss_bots();
         let mut sent = Vec::new();
+        if let Some(session) = self.players[0].peer().map(Peer::session)
+            && let Some(transmit) = self.enquiry.poll_transmit(session, now)
+        {
+            sent.extend(self.send(Some(session.number()), transmit, now));
+        }
         for index in 0..self.players.len() {
             let (from, transmits) = match &mut self.players[index] {
                 Stage::Joining(applicant) => {

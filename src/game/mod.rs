@@ -5,11 +5,15 @@
 
 mod device;
 mod field;
+mod lobby;
 mod peer;
 mod pilot;
+mod rules;
 mod view;
 
 pub(crate) use device::{Device, Entry, Route, Sent};
+pub(crate) use lobby::{Contact, MatchView, Member, Order, lap_time};
 pub(crate) use peer::Peer;
 pub(crate) use pilot::{BotPilot, Pilot, Situation};
+pub(crate) use rules::{Lap, Outcome, Phase, Standing};
 pub(crate) use view::{ImpactView, Rate, ReplicaReport, VehicleView, View};

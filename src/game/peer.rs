@@ -4,13 +4,15 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 
 use super::field::Field;
-use super::{Pilot, ReplicaReport, View};
-use crate::net::{MatchMode, Profile, Session, Transmit};
+use super::rules::{self, Referee};
+use super::{MatchView, Member, Order, Phase, Pilot, ReplicaReport, Standing, View};
+use crate::net::{PlayerId, Profile, Session, Transmit};
 use crate::replication::{Method, Tuning};
-use crate::sim::Layout;
 
 pub(crate) struct Peer {
     session: Session,
+    referee: Referee,
+    is_always_ready: bool,
     profile: Arc<Profile>,
     method: Method,
     pub field: Field,
@@ -20,9 +22,15 @@ impl Peer {
     pub(crate) fn new(session: Session, method: Method, now: f64) -> Self {
         let (info, profile) = (session.info(), Arc::new(session.profile().clone()));
         let map = info.map.load();
-        let start = map.start(profile.kind, layout(info.mode), session.number().0);
+        let (referee, start) = Referee::new(&session, &map, now);
         let field = Field::new(map, profile.kind, start, Tuning::of(method), now);
-        Self { session, profile, method, field }
+        Self { session, referee, is_always_ready: false, profile, method, field }
+    }
+
+    /// The same player, under the session that it was given after losing its seat.
+    pub(super) fn readmitted(&self, mut session: Session, now: f64) -> Self {
+        session.take_over(&self.session, *self.field.master().0);
+        Self { is_always_ready: self.is_always_ready, ..Self::new(session, self.method, now) }
     }
 
     pub(crate) fn session(&self) -> &Session {
@@ -38,16 +46,47 @@ impl Peer {
         self.session.leave(now);
     }
 
-    pub(crate) fn handle_packet(&mut self, payload: &[u8], from: SocketAddr, arrived: f64) {
-        if let Some(delivery) = self.session.handle_packet(payload, from, arrived) {
-            self.field.handle_delivery(&delivery, &self.session, arrived);
+    pub(crate) fn handle_order(&mut self, order: Order, now: f64) {
+        let session = &mut self.session;
+        match order {
+            Order::Profile(profile) => self.referee.wanted = profile,
+            Order::Ready(true) => session.set_ready_for(rules::next_serial(session)),
+            Order::Ready(false) => session.set_ready_for(0),
+            Order::AlwaysReady(is_on) => self.is_always_ready = is_on,
+            Order::Plan(value) => session.set_plan(value, now),
+            _ if !session.is_leading(now) => {}
+            Order::Start => rules::start_round(session, now),
+            Order::Rules(rules) => session.amend_setup(|setup| setup.rules = rules),
+            Order::Lock(is_locked) => session.amend_setup(|setup| setup.is_locked = is_locked),
+            Order::Kick(player) => session.kick(player, now),
         }
+    }
+
+    /// Returns the sender, if it is a player and the packet is new.
+    pub(crate) fn handle_packet(
+        &mut self,
+        payload: &[u8],
+        from: SocketAddr,
+        arrived: f64,
+    ) -> Option<PlayerId> {
+        let delivery = self.session.handle_packet(payload, from, arrived)?;
+        self.field.handle_delivery(&delivery, &self.session, arrived);
+        self.session.seat(delivery.from).map(|seat| seat.number)
     }
 
     /// Runs one frame: every physics step that is due by `now`.
     pub(crate) fn update(&mut self, now: f64, pilot: &mut dyn Pilot) {
-        self.session.update(now);
-        self.field.update(now, &self.session, self.session.info().mode, pilot);
+        if self.is_always_ready {
+            self.handle_order(Order::Ready(true), now);
+        }
+        let Self { session, referee, field, .. } = self;
+        session.update(now);
+        referee.before_physics(session, field, now);
+        field.update(now, session, referee.mode(), &mut referee.restrain(session, pilot));
+        referee.after_physics(session, field, now);
+        if *self.profile != *session.profile() {
+            self.profile = Arc::new(session.profile().clone());
+        }
     }
 
     /// The packets to send after an update.
@@ -61,15 +100,26 @@ impl Peer {
         self.field.view(self.session.number(), self.profile.clone(), self.method)
     }
 
+    pub(crate) fn match_view(&self, now: f64) -> MatchView {
+        let (session, map) = (&self.session, self.field.map());
+        let (ledger, phase) = (session.ledger(), Phase::of(session, map, now));
+        let setup = ledger.setup();
+        // Results must not depend on where this screen shows the vehicles.
+        let vehicles = if phase.is_under_way() { self.view().vehicles } else { Vec::new() };
+        MatchView {
+            phase,
+            map: session.info().map,
+            round: ledger.round().map_or((0, setup.rules), |round| (round.id.serial, round.rules)),
+            next_rules: setup.rules,
+            is_locked: setup.is_locked,
+            members: Member::all(session, now),
+            standings: Standing::all(session, map, &vehicles),
+            is_agreed: matches!(phase, Phase::Over { .. }) && session.are_results_agreed(now),
+            lap: self.referee.lap(session, map, now),
+        }
+    }
+
     pub(crate) fn replica_reports(&self) -> Vec<ReplicaReport> {
         self.field.replica_reports(&self.session)
-    }
-}
-
-fn layout(mode: MatchMode) -> Layout {
-    match mode {
-        MatchMode::Roam => Layout::Roam,
-        MatchMode::Race => Layout::Race,
-        MatchMode::Derby => Layout::Derby,
     }
 }

@@ -1,8 +1,15 @@
 //! A match in real time: a `Device`, given a clock, a UDP socket and files.
 
+mod discovery;
 mod identity;
+mod lan;
+mod network;
 mod socket;
+#[cfg(test)]
+mod tests;
 mod tracer;
+mod traffic;
+mod trouble;
 
 use std::io;
 use std::net::SocketAddr;
@@ -10,20 +17,24 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use crate::controls::Controls;
-use crate::game::{BotPilot, Device, Entry, Peer, ReplicaReport, Route, View};
+use crate::game::{BotPilot, Device, Entry, MatchView, Order, Peer, ReplicaReport, View};
 use crate::measure::TraceError;
 use crate::net::emulator::Conditions;
-use crate::net::{Identity, MAX_PLAYERS, MatchInfo, MatchMode, Profile, Refusal};
+use crate::net::{Identity, MAX_PLAYERS, MatchInfo, MatchMode, Profile, Refusal, Rules};
 use crate::platform;
 use crate::replication::Method;
 use crate::sim::{Kind, MapId};
 use identity::StoredIdentity;
-use socket::Socket;
+use lan::Lan;
 use tracer::Tracer;
 
-pub(crate) use socket::DEFAULT_PORT;
+pub(crate) use discovery::Finder;
+pub(crate) use network::{Invitation, resolve};
+pub(crate) use traffic::{Flow, Traffic};
+pub(crate) use trouble::Trouble;
 
-const JOIN_TIMEOUT_S: f64 = 10.0;
+/// A joiner who has got nowhere is told the likely cause after this long, and gives up after this long.
+const JOIN_PATIENCE_S: [f64; 2] = [3.0, 10.0];
 const SOLO_BOTS: u8 = 3;
 const BOT_NAMES: [&str; 15] = [
     "Axle", "Bumper", "Camber", "Diesel", "Piston", "Fender", "Gasket", "Hubcap", "Idler", "Jack",
@@ -44,21 +55,34 @@ pub(crate) enum Role {
 pub(crate) struct Launch {
     pub role: Role,
     pub profile: Profile,
-    /// A joiner takes the match's mode and map instead of these.
+    /// A joiner takes the match's mode, map and laps instead of these.
     pub mode: MatchMode,
     pub map: MapId,
+    pub laps: Option<u8>,
     pub method: Method,
     pub autopilot: bool,
-    /// Only solo play has bots.
-    pub bots: u8,
+    /// The menu's player has one identity under any name, and says when it is ready.
+    pub is_from_menu: bool,
+    /// Whether to announce the match by DNS-SD while leading it.
+    pub discovery: bool,
+    /// `None` is three in solo play, and otherwise none.
+    pub bots: Option<u8>,
     /// Cycled through. When it is empty, bots drive what the player does.
     pub bot_kinds: Vec<Kind>,
     pub bind: Option<SocketAddr>,
+    /// The match to join was found by DNS-SD, so something from it does arrive.
+    pub was_announced: bool,
     /// Counted from `launched`.
     pub seconds: Option<f64>,
     pub launched: Instant,
     /// A folder for traces.
     pub out: Option<PathBuf>,
+}
+
+impl Launch {
+    fn member(&self) -> Option<SocketAddr> {
+        if let Role::Join(member) = self.role { Some(member) } else { None }
+    }
 }
 
 impl Default for Launch {
@@ -68,11 +92,15 @@ impl Default for Launch {
             profile: Profile::default(),
             mode: MatchMode::default(),
             map: MapId::Island,
+            laps: None,
             method: Method::default(),
             autopilot: false,
-            bots: SOLO_BOTS,
+            is_from_menu: false,
+            discovery: true,
+            bots: None,
             bot_kinds: Vec::new(),
             bind: None,
+            was_announced: false,
             seconds: None,
             launched: Instant::now(),
             out: None,
@@ -84,10 +112,12 @@ impl Default for Launch {
 pub(crate) enum Error {
     #[error("cannot open a UDP socket at {0}: {1}")]
     Bind(SocketAddr, io::Error),
-    #[error("no answer from {0}: check the address, and that both devices are on one network")]
-    NoAnswer(SocketAddr),
+    #[error("cannot join {0}: {1}")]
+    NoAnswer(SocketAddr, Trouble),
     #[error("cannot join {0}: {1}")]
     Refused(SocketAddr, Refusal),
+    #[error(transparent)]
+    Unseated(Refusal),
     #[error("the system gave no random numbers: {0}")]
     Random(#[from] getrandom::Error),
     #[error(transparent)]
@@ -99,8 +129,13 @@ pub(crate) struct Live {
     /// Zero on the device's clock.
     epoch: Instant,
     device: Device,
-    socket: Option<Socket>,
+    device_id: u32,
+    /// `None` in solo play.
+    lan: Option<Lan>,
+    traffic: Traffic,
     autopilot: Option<BotPilot>,
+    /// Given as soon as everyone on the device has been admitted.
+    first_orders: Vec<Order>,
     tracer: Option<Tracer>,
     view: Option<View>,
     /// Held so that no other process plays as the same player.
@@ -109,73 +144,156 @@ pub(crate) struct Live {
 
 impl Live {
     pub(crate) fn start(launch: Launch) -> Result<Self, Error> {
+        let name = if launch.is_from_menu { "" } else { &launch.profile.name };
+        let fresh_token = random_token()?;
+        let stored = (launch.role != Role::Solo)
+            .then(|| StoredIdentity::claim(&platform::data_dir(), name, fresh_token));
+        let stored = stored.and_then(|stored| {
+            stored
+                .inspect_err(|error| {
+                    log::warn!("{error}; rejoining will not keep this player's place")
+                })
+                .ok()
+        });
+        Self::start_as(launch, stored)
+    }
+
+    fn start_as(launch: Launch, stored: Option<StoredIdentity>) -> Result<Self, Error> {
         // Building a map takes a moment, which must not pass between a packet and its answer.
         launch.map.load();
         let epoch = Instant::now();
         let tracer =
             launch.out.as_deref().map(|folder| Tracer::create(folder, epoch)).transpose()?;
         let info = MatchInfo { id: getrandom::u64()?, map: launch.map, mode: launch.mode };
-        let (entry, socket) = match launch.role {
-            Role::Solo => (Entry::Host(info), None),
-            Role::Host => (Entry::Host(info), Some(Socket::for_host(launch.bind, epoch)?)),
-            Role::Join(member) => {
-                (Entry::Join(member), Some(Socket::for_joiner(launch.bind, member, epoch)?))
-            }
-        };
+        let entry = launch.member().map_or(Entry::Host(info), Entry::Join);
+        let lan = (launch.role != Role::Solo).then(|| Lan::open(&launch, epoch)).transpose()?;
 
-        let (device_id, fresh_token) = (getrandom::u32()?, random_token()?);
-        let stored = socket.as_ref().and_then(|_| {
-            StoredIdentity::claim(&platform::data_dir(), &launch.profile.name, fresh_token)
-                .inspect_err(|error| {
-                    log::warn!("{error}; rejoining will not keep this player's place")
-                })
-                .ok()
-        });
-        let (token, restarts) =
-            stored.as_ref().map_or((fresh_token, 0), |stored| (stored.token, stored.restarts));
-        let identity = Identity::new(token, restarts, device_id);
-        let mut device = Device::new(entry, identity, launch.profile.clone(), launch.method, 0.0);
-        if launch.role == Role::Solo {
-            device.local_link =
+        let device_id = getrandom::u32()?;
+        let identity = match &stored {
+            Some(stored) => Identity::new(stored.token, stored.restarts, device_id),
+            None => Identity::new(random_token()?, 0, device_id),
+        };
+        let mut live = Self {
+            device: Device::new(entry, identity, launch.profile.clone(), launch.method, 0.0),
+            autopilot: launch.autopilot.then(|| BotPilot::new(info.id)),
+            first_orders: first_orders(&launch),
+            launch,
+            epoch,
+            device_id,
+            lan,
+            traffic: Traffic::default(),
+            tracer,
+            view: None,
+            _identity: stored,
+        };
+        if live.lan.is_none() {
+            live.device.local_link =
                 Conditions { delay_ms: 40.0, jitter_ms: 10.0, loss: 0.02, ..Conditions::default() };
-            for index in 0..launch.bots.min(MAX_PLAYERS - 1) {
-                let identity = Identity::new(random_token()?, 0, device_id);
-                device.add_bot(identity, bot_profile(&launch, index), getrandom::u64()?);
-            }
         }
-        let autopilot = launch.autopilot.then(|| BotPilot::new(info.id));
-        Ok(Self { launch, epoch, device, socket, autopilot, tracer, view: None, _identity: stored })
+        let bots = live.launch.bots.unwrap_or(if live.lan.is_none() { SOLO_BOTS } else { 0 });
+        (0..bots.min(MAX_PLAYERS - 1)).try_for_each(|index| live.add_bot(index))?;
+        Ok(live)
     }
 
     /// Takes in what has arrived, runs the game up to the present, and sends what is due.
     pub(crate) fn frame(&mut self, mut controls: Controls) -> Result<(), Error> {
-        for arrival in self.socket.iter().flat_map(Socket::arrivals) {
-            self.device.handle_datagram(&arrival.datagram, arrival.from, arrival.time);
+        if let Some(lan) = &mut self.lan {
+            lan.receive(&mut self.device, &mut self.traffic);
+        }
+        if self.device.are_all_playing() {
+            std::mem::take(&mut self.first_orders).into_iter().for_each(|order| self.order(order));
         }
         let now = self.now();
         let sent = match &mut self.autopilot {
             Some(autopilot) => self.device.update(now, autopilot),
             None => self.device.update(now, &mut controls),
         };
-        for packet in &sent {
-            if let (Route::Socket { to, datagram }, Some(socket)) = (&packet.route, &self.socket) {
-                socket.send(datagram, *to);
-            }
+        if let Some(lan) = &mut self.lan {
+            lan.send(&sent, &mut self.traffic);
+            lan.update(&self.device, now);
         }
         self.view = self.device.peer().map(Peer::view);
         if let Some(tracer) = &mut self.tracer {
             tracer.write_frame(now, &self.device, &sent)?;
         }
-        self.check_joining(now)
+        self.check_admission(now)
     }
 
-    fn check_joining(&self, now: f64) -> Result<(), Error> {
-        match (self.launch.role, &self.view, self.device.refusal()) {
-            (Role::Join(member), None, Some(refusal)) => Err(Error::Refused(member, refusal)),
-            (Role::Join(member), None, None) if now > JOIN_TIMEOUT_S || self.is_over() => {
-                Err(Error::NoAnswer(member))
+    fn check_admission(&self, now: f64) -> Result<(), Error> {
+        let door = self.launch.member().filter(|_| self.view.is_none());
+        match (door, self.device.refusal(), &self.lan) {
+            (Some(member), Some(refusal), _) => Err(Error::Refused(member, refusal)),
+            (None, Some(refusal), _) => Err(Error::Unseated(refusal)),
+            (Some(member), None, Some(lan)) if now > JOIN_PATIENCE_S[1] || self.is_over() => {
+                Err(Error::NoAnswer(member, lan.why_not_admitted(&self.device)))
             }
             _ => Ok(()),
+        }
+    }
+
+    /// Why the other players cannot be reached, while they cannot.
+    pub(crate) fn trouble(&self) -> Option<Trouble> {
+        self.lan.as_ref()?.trouble(&self.device, self.now())
+    }
+
+    /// Ignored while joining.
+    pub(crate) fn order(&mut self, order: Order) {
+        let now = self.now();
+        if let Some(peer) = self.device.peer_mut() {
+            peer.handle_order(order, now);
+        }
+    }
+
+    pub(crate) fn match_view(&self) -> Option<MatchView> {
+        self.device.peer().map(|peer| peer.match_view(self.now()))
+    }
+
+    /// The value of the latest [`Order::Plan`], and how many seconds ago it was given.
+    pub(crate) fn plan(&self) -> Option<(u64, f64)> {
+        let plan = self.device.peer()?.session().ledger().plan()?;
+        Some((plan.value, self.now() - plan.set_at))
+    }
+
+    pub(crate) fn traffic(&self) -> &Traffic {
+        &self.traffic
+    }
+
+    /// Fills up to `count` empty places with bots, which run on this device and leave with it.
+    pub(crate) fn add_bots(&mut self, count: usize) -> Result<(), Error> {
+        let Some(view) = self.match_view().filter(|_| self.device.are_all_playing()) else {
+            return Ok(());
+        };
+        let is_taken = |name| view.members.iter().any(|member| member.profile.name == name);
+        let unused = (0..).zip(BOT_NAMES).filter(|&(_, name)| !is_taken(name));
+        let room = usize::from(MAX_PLAYERS).saturating_sub(view.members.len());
+        unused.take(count.min(room)).try_for_each(|(index, _)| self.add_bot(index))
+    }
+
+    fn add_bot(&mut self, index: u8) -> Result<(), Error> {
+        let identity = Identity::new(random_token()?, 0, self.device_id);
+        self.device.add_bot(identity, bot_profile(&self.launch, index), getrandom::u64()?);
+        Ok(())
+    }
+
+    pub(crate) fn has_autopilot(&self) -> bool {
+        self.autopilot.is_some()
+    }
+
+    pub(crate) fn set_autopilot(&mut self, is_on: bool) {
+        if is_on != self.has_autopilot() {
+            self.autopilot = is_on.then(|| BotPilot::new(self.device_id.into()));
+            self.order(Order::AlwaysReady(is_on));
+        }
+    }
+
+    pub(crate) fn low_latency(&self) -> bool {
+        self.lan.as_ref().is_some_and(|lan| lan.network.needs.low_latency)
+    }
+
+    /// Keeps an Android phone's Wi-Fi out of power saving.
+    pub(crate) fn set_low_latency(&mut self, is_on: bool) {
+        if let Some(lan) = &mut self.lan {
+            lan.network.amend(|needs| needs.low_latency = is_on);
         }
     }
 
@@ -217,9 +335,14 @@ impl Live {
         self.device.local_link = link;
     }
 
-    /// Where others can join.
+    /// Where the socket is open.
     pub(crate) fn address(&self) -> Option<SocketAddr> {
-        self.socket.as_ref().map(Socket::address)
+        self.lan.as_ref().map(|lan| lan.socket.address())
+    }
+
+    /// `None` in solo play, and with no network.
+    pub(crate) fn invitation(&self) -> Option<Invitation> {
+        self.lan.as_ref()?.network.invitation(self.address()?.port())
     }
 
     /// Says goodbye, and completes the files.
@@ -232,6 +355,19 @@ impl Live {
         }
         Ok(self.tracer.map_or(Ok(()), Tracer::finish)?)
     }
+}
+
+fn first_orders(launch: &Launch) -> Vec<Order> {
+    let mut orders = vec![Order::AlwaysReady(launch.autopilot)];
+    if let (Some(laps), None) = (launch.laps, launch.member()) {
+        orders.push(Order::Rules(Rules { laps, ..Rules::of(launch.mode) }));
+    }
+    match launch.role {
+        Role::Solo if launch.mode == MatchMode::Roam => {}
+        Role::Solo => orders.push(Order::Start),
+        Role::Host | Role::Join(_) => orders.push(Order::Ready(!launch.is_from_menu)),
+    }
+    orders
 }
 
 fn random_token() -> Result<crate::net::Token, getrandom::Error> {

@@ -1,20 +1,25 @@
 //! The UDP socket, with a thread that stamps each datagram the moment that it arrives.
+//!
+//! Locking an iPhone can kill a socket for good, so one that breaks is opened again.
 
 use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::sync::{Arc, Weak};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::Error;
 use crate::net::MAX_DATAGRAM_BYTES;
+use crate::net::code::{DEFAULT_PORT, PORTS};
 
-pub(crate) const DEFAULT_PORT: u16 = 47_800;
 /// Datagrams waiting for the next frame. Any more are dropped, so a flood costs at most 2.5 MB.
 const BACKLOG: usize = 2048;
 /// How soon the thread notices that the socket is no longer wanted.
 const WAKE_EVERY: Duration = Duration::from_millis(250);
+/// The others know the old port, so it is worth waiting this long for the thread to let go of it.
+const SAME_PORT_S: f64 = 0.5;
 
 pub(super) struct Arrival {
     pub datagram: Vec<u8>,
@@ -23,64 +28,143 @@ pub(super) struct Arrival {
 }
 
 pub(super) struct Socket {
-    udp: Arc<UdpSocket>,
+    /// `None` between breaking and being opened again.
+    open: Option<Open>,
     address: SocketAddr,
-    arrivals: Receiver<Arrival>,
+    /// Where it may be opened, best first.
+    choices: Vec<SocketAddr>,
+    epoch: Instant,
+    closed_at: f64,
+    /// Why the latest send failed, if it did.
+    pub send_error: Option<ErrorKind>,
 }
 
-impl Socket {
-    pub(super) fn for_host(bind: Option<SocketAddr>, epoch: Instant) -> Result<Self, Error> {
-        let anywhere = |port| SocketAddr::from((Ipv4Addr::UNSPECIFIED, port));
-        match bind {
-            Some(address) => Self::open(address, epoch),
-            None => Self::open(anywhere(DEFAULT_PORT), epoch)
-                .or_else(|_| Self::open(anywhere(0), epoch)),
-        }
-    }
+struct Open {
+    udp: Arc<UdpSocket>,
+    arrivals: Receiver<Arrival>,
+    overflow: Arc<Overflow>,
+    listener: JoinHandle<()>,
+}
 
-    pub(super) fn for_joiner(
+/// The datagrams and bytes that found the backlog full.
+type Overflow = [AtomicU64; 2];
+
+impl Socket {
+    /// Any player may come to lead, so each tries for a port that a code can name.
+    pub(super) fn for_player(
         bind: Option<SocketAddr>,
-        member: SocketAddr,
+        member: Option<SocketAddr>,
         epoch: Instant,
     ) -> Result<Self, Error> {
-        let anywhere = match member {
-            SocketAddr::V4(_) => SocketAddr::from((Ipv4Addr::UNSPECIFIED, 0)),
-            SocketAddr::V6(_) => SocketAddr::from((Ipv6Addr::UNSPECIFIED, 0)),
+        if let Some(address) = bind {
+            let mut socket = Self::open(vec![address], epoch)?;
+            socket.choices.push(SocketAddr::new(address.ip(), 0));
+            return Ok(socket);
+        }
+        let anywhere: IpAddr = match member {
+            Some(SocketAddr::V6(_)) => Ipv6Addr::UNSPECIFIED.into(),
+            _ => Ipv4Addr::UNSPECIFIED.into(),
         };
-        Self::open(bind.unwrap_or(anywhere), epoch)
+        // The host may be on this same computer, and not yet have started.
+        let is_free =
+            |port: &u16| member.is_none_or(|member| ![DEFAULT_PORT, member.port()].contains(port));
+        Self::open(
+            PORTS.filter(is_free).chain([0]).map(|port| (anywhere, port).into()).collect(),
+            epoch,
+        )
     }
 
-    fn open(address: SocketAddr, epoch: Instant) -> Result<Self, Error> {
-        let open = || -> io::Result<Self> {
-            let udp = Arc::new(UdpSocket::bind(address)?);
-            udp.set_read_timeout(Some(WAKE_EVERY))?;
-            let (sender, arrivals) = mpsc::sync_channel(BACKLOG);
-            let listener = Arc::downgrade(&udp);
-            thread::Builder::new()
-                .name("udp".into())
-                .spawn(move || listen(&listener, &sender, epoch))?;
-            Ok(Self { address: udp.local_addr()?, udp, arrivals })
-        };
-        open().map_err(|cause| Error::Bind(address, cause))
+    /// At the first of `choices` that is free. There must be at least one.
+    pub(super) fn open(choices: Vec<SocketAddr>, epoch: Instant) -> Result<Self, Error> {
+        let (open, address) =
+            Open::at_any(&choices, epoch).map_err(|cause| Error::Bind(choices[0], cause))?;
+        Ok(Self { open: Some(open), address, choices, epoch, closed_at: 0.0, send_error: None })
     }
 
     pub(super) fn address(&self) -> SocketAddr {
         self.address
     }
 
-    pub(super) fn arrivals(&self) -> impl Iterator<Item = Arrival> {
-        self.arrivals.try_iter().take(BACKLOG)
+    /// Closes it, for [`Self::mend`] to open again.
+    pub(super) fn reopen(&mut self, now: f64) {
+        (self.open, self.closed_at, self.send_error) = (None, now, None);
     }
 
-    /// A datagram that cannot be sent is a lost one, which the protocol expects.
-    pub(super) fn send(&self, datagram: &[u8], to: SocketAddr) {
-        if let Err(error) = self.udp.send_to(datagram, to) {
-            log::debug!("cannot send to {to}: {error}");
+    /// Call it once a frame.
+    pub(super) fn mend(&mut self, now: f64) {
+        match &self.open {
+            Some(open) if open.listener.is_finished() || self.send_error.is_some_and(is_fatal) => {
+                log::info!("the socket at {} has failed, and is being replaced", self.address);
+                self.reopen(now);
+            }
+            Some(_) => {}
+            None => {
+                let others = self.choices.iter().filter(|_| now - self.closed_at > SAME_PORT_S);
+                let choices: Vec<_> = [&self.address].into_iter().chain(others).copied().collect();
+                if let Ok((open, address)) = Open::at_any(&choices, self.epoch) {
+                    (self.open, self.address) = (Some(open), address);
+                }
+            }
         }
+    }
+
+    pub(super) fn arrivals(&self) -> impl Iterator<Item = Arrival> {
+        self.open.iter().flat_map(|open| open.arrivals.try_iter().take(BACKLOG))
+    }
+
+    /// How many datagrams and bytes were dropped unread since the last call.
+    pub(super) fn take_overflow(&self) -> [u64; 2] {
+        let take = |count: &AtomicU64| count.swap(0, Ordering::Relaxed);
+        self.open.as_ref().map_or([0; 2], |open| open.overflow.each_ref().map(take))
+    }
+
+    /// Whether it left. One that did not is a lost one, which the protocol expects.
+    pub(super) fn send(&mut self, datagram: &[u8], to: SocketAddr) -> bool {
+        let Some(open) = &self.open else { return false };
+        self.send_error = open.udp.send_to(datagram, to).err().map(|error| error.kind());
+        self.send_error.is_none()
+    }
+
+    /// Makes every later send fail with EPIPE. The port stays taken while the result lives.
+    #[cfg(all(test, target_os = "linux"))]
+    pub(super) fn sabotage(&self) -> Arc<UdpSocket> {
+        let udp = self.open.as_ref().unwrap().udp.clone();
+        // Linux reports that a UDP socket is not connected, and shuts it down all the same.
+        _ = socket2::SockRef::from(&*udp).shutdown(std::net::Shutdown::Write);
+        udp
     }
 }
 
-fn listen(udp: &Weak<UdpSocket>, arrivals: &SyncSender<Arrival>, epoch: Instant) {
+impl Open {
+    fn at_any(choices: &[SocketAddr], epoch: Instant) -> io::Result<(Self, SocketAddr)> {
+        let udp = Arc::new(UdpSocket::bind(choices)?);
+        udp.set_read_timeout(Some(WAKE_EVERY))?;
+        // A send to a neighbour that has gone can fill the buffer, and must not stop the game.
+        udp.set_write_timeout(Some(Duration::from_millis(1)))?;
+        // An app's `main` is not Rust's, so nothing has told the system to ignore SIGPIPE.
+        #[cfg(target_vendor = "apple")]
+        socket2::SockRef::from(&*udp).set_nosigpipe(true)?;
+        let (sender, arrivals) = mpsc::sync_channel(BACKLOG);
+        let (address, weak) = (udp.local_addr()?, Arc::downgrade(&udp));
+        let overflow = Arc::<Overflow>::default();
+        let dropped = overflow.clone();
+        let listener = thread::Builder::new()
+            .name("udp".into())
+            .spawn(move || listen(&weak, &sender, &dropped, epoch))?;
+        Ok((Self { udp, arrivals, overflow, listener }, address))
+    }
+}
+
+fn is_fatal(error: ErrorKind) -> bool {
+    matches!(error, ErrorKind::BrokenPipe | ErrorKind::NotConnected)
+}
+
+fn listen(
+    udp: &Weak<UdpSocket>,
+    arrivals: &SyncSender<Arrival>,
+    overflow: &Overflow,
+    epoch: Instant,
+) {
     // One byte more than is allowed, so that a longer datagram is refused and not cut to fit.
     let mut buffer = [0; MAX_DATAGRAM_BYTES + 1];
     while let Some(udp) = udp.upgrade() {
@@ -88,8 +172,9 @@ fn listen(udp: &Weak<UdpSocket>, arrivals: &SyncSender<Arrival>, epoch: Instant)
             Ok((length, from)) => {
                 let time = epoch.elapsed().as_secs_f64();
                 let arrival = Arrival { datagram: buffer[..length].to_vec(), from, time };
-                if let Err(TrySendError::Disconnected(_)) = arrivals.try_send(arrival) {
-                    return;
+                if arrivals.try_send(arrival).is_err() {
+                    overflow[0].fetch_add(1, Ordering::Relaxed);
+                    overflow[1].fetch_add(length as u64, Ordering::Relaxed);
                 }
             }
             // Windows reports a departed player's closed port here.
@@ -101,6 +186,7 @@ fn listen(udp: &Weak<UdpSocket>, arrivals: &SyncSender<Arrival>, epoch: Instant)
                         | ErrorKind::Interrupted
                         | ErrorKind::ConnectionReset
                 ) => {}
+            Err(error) if is_fatal(error.kind()) => return,
             Err(error) => {
                 log::debug!("cannot receive: {error}");
                 thread::sleep(Duration::from_millis(10));

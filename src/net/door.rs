@@ -8,24 +8,45 @@ use std::net::SocketAddr;
 use serde::{Deserialize, Serialize};
 
 use super::identity::Key;
+use super::packed::PackedSnapshot;
 use super::roster::Seat;
-use super::{Identity, MatchInfo, Profile, PublicId, Session, Transmit, codec};
+use super::{
+    Identity, MatchInfo, MatchMode, Profile, PublicId, Round, Session, Setup, Transmit, codec,
+};
 
 /// Changes with the wire format, the physics or the maps. It is the fourth byte of every handshake.
-const PROTOCOL_VERSION: u8 = 1;
+pub(crate) const PROTOCOL_VERSION: u8 = 1;
 const PREFIX: [u8; 3] = [0, b'S', b'h'];
 const RETRY_S: f64 = 0.25;
+/// A player who is cut off may go on asking for hours.
+const ENQUIRY_RETRY_S: f64 = 0.6;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Door {
     /// Padded, so that a forged one gets its victim no more bytes than it cost.
     Knock([[u8; 32]; 2]),
-    Greeting {
-        match_id: u64,
-        member: PublicId,
-    },
+    Greeting(Greeting),
     Join(Proven<Application>),
-    Answer(Proven<Result<Welcome, Refusal>>),
+    Answer(Proven<Answer>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Greeting {
+    pub match_id: u64,
+    pub member: PublicId,
+    pub mode: MatchMode,
+    pub players: u8,
+    pub is_locked: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Answer {
+    Welcome(Box<Welcome>),
+    Refused(Refusal),
+    /// The match has seen the end of this run of the player, who must count past it and ask again.
+    Spent {
+        restarts: u32,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,21 +54,37 @@ pub(super) struct Application {
     pub id: PublicId,
     pub restarts: u32,
     pub device: u32,
+    pub is_bot: bool,
     pub profile: Profile,
+}
+
+impl Application {
+    pub(super) fn new(identity: &Identity, profile: Profile) -> Self {
+        let Identity { id, restarts, device, is_bot, .. } = *identity;
+        Self { id, restarts, device, is_bot, profile }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Welcome {
     pub info: MatchInfo,
+    pub setup: Setup,
+    pub round: Option<Round>,
+    /// Where a returning player's vehicle was, if that was in this round.
+    pub last_seen: Option<PackedSnapshot>,
     pub yours: Seat,
     pub mine: Seat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub(crate) enum Refusal {
-    #[error("the match is full")]
+    #[error("the match is full: it holds 16 players")]
     Full,
-    #[error("the match runs another version of Shunt")]
+    #[error("the match is locked: ask its leader to unlock it")]
+    Locked,
+    #[error("you were removed from the match")]
+    Kicked,
+    #[error("the match runs another version of Shunt: install the same one on every device")]
     OtherVersion,
 }
 
@@ -103,29 +140,49 @@ pub(super) fn version_notice(to: SocketAddr) -> Transmit {
 pub(crate) struct Applicant {
     identity: Identity,
     profile: Profile,
-    member: SocketAddr,
-    /// Known once greeted.
-    key: Option<Key>,
+    address: SocketAddr,
+    /// The match and the member at the address, once it has greeted, and the key shared with it.
+    door: Option<(u64, PublicId, Key)>,
+    /// The door was known beforehand, and no other will do.
+    is_pinned: bool,
+    has_been_greeted: bool,
     next_try: f64,
     tries: u32,
     refusal: Option<Refusal>,
 }
 
 impl Applicant {
-    pub(crate) fn new(identity: Identity, profile: Profile, member: SocketAddr) -> Self {
+    pub(crate) fn new(identity: Identity, profile: Profile, address: SocketAddr) -> Self {
         Self {
             identity,
             profile,
-            member,
-            key: None,
+            address,
+            door: None,
+            is_pinned: false,
+            has_been_greeted: false,
             next_try: f64::NEG_INFINITY,
             tries: 0,
             refusal: None,
         }
     }
 
+    /// Believes only this member of this match, whoever else now has the address.
+    pub(super) fn only_of(mut self, match_id: u64, member: PublicId) -> Self {
+        self.turn_to(match_id, member);
+        Self { is_pinned: true, ..self }
+    }
+
+    fn turn_to(&mut self, match_id: u64, member: PublicId) {
+        let key = handshake_key(&self.identity, member, match_id, self.identity.restarts);
+        (self.door, self.next_try) = (Some((match_id, member, key)), f64::NEG_INFINITY);
+    }
+
     pub(crate) fn refusal(&self) -> Option<Refusal> {
         self.refusal
+    }
+
+    pub(crate) fn has_been_greeted(&self) -> bool {
+        self.has_been_greeted
     }
 
     pub(crate) fn handle_packet(
@@ -135,22 +192,29 @@ impl Applicant {
         now: f64,
     ) -> Option<Session> {
         // A member with several addresses may answer from another than the one that it was asked at.
-        if from.port() != self.member.port() {
+        if from.port() != self.address.port() {
             return None;
         }
         let Opened::Message(message) = Door::open(payload)? else {
-            self.refusal = Some(Refusal::OtherVersion);
+            if self.door.is_none() && from == self.address {
+                self.refusal = Some(Refusal::OtherVersion);
+            }
             return None;
         };
-        match *message {
-            Door::Greeting { match_id, member } if self.key.is_none() => {
-                self.key =
-                    Some(handshake_key(&self.identity, member, match_id, self.identity.restarts));
-                self.next_try = now;
+        match (*message, self.door) {
+            (Door::Greeting(greeting), None) => {
+                self.has_been_greeted = true;
+                self.turn_to(greeting.match_id, greeting.member);
             }
-            Door::Answer(answer) => match answer.verified(self.key.as_ref()?)? {
-                Ok(welcome) => return Session::welcomed(&self.identity, welcome, from, now),
-                Err(refusal) => self.refusal = Some(refusal),
+            (Door::Answer(answer), Some((match_id, member, key))) => match answer.verified(&key)? {
+                Answer::Welcome(welcome) => {
+                    return Session::welcomed(&self.identity, *welcome, from, now);
+                }
+                Answer::Refused(refusal) => self.refusal = Some(refusal),
+                Answer::Spent { restarts } => {
+                    self.identity.restarts = restarts.checked_add(1)?;
+                    self.turn_to(match_id, member);
+                }
             },
             _ => {}
         }
@@ -161,17 +225,17 @@ impl Applicant {
         if now < self.next_try || self.refusal.is_some() {
             return None;
         }
-        (self.next_try, self.tries) = (now + RETRY_S, self.tries.wrapping_add(1));
+        let retry_s = if self.is_pinned { ENQUIRY_RETRY_S } else { RETRY_S };
+        (self.next_try, self.tries) = (now + retry_s, self.tries.wrapping_add(1));
         // The member may have restarted since it greeted us, so now and then begin again.
-        if self.tries.is_multiple_of(12) {
-            self.key = None;
+        if self.tries.is_multiple_of(12) && !self.is_pinned {
+            self.door = None;
         }
-        let Identity { id, restarts, device, .. } = self.identity;
-        let application = Application { id, restarts, device, profile: self.profile.clone() };
-        let message = match &self.key {
-            Some(key) => Door::Join(Proven::new(application, key)),
+        let application = Application::new(&self.identity, self.profile.clone());
+        let message = match &self.door {
+            Some((.., key)) => Door::Join(Proven::new(application, key)),
             None => Door::Knock(Default::default()),
         };
-        Some(message.to(self.member))
+        Some(message.to(self.address))
     }
 }

@@ -5,8 +5,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::PublicId;
+use super::ledger::Status;
+use super::link::HEARTBEAT_S;
 use super::roster::Seat;
+use super::{Plan, PublicId, Record, Round, Setup};
 use crate::replication::ImpactReport;
 
 /// More than a full roster and a full set of scores.
@@ -18,6 +20,14 @@ pub(crate) enum Event {
     Seat(Seat),
     /// A newcomer's seat, passed on to the leader to be given a number.
     Application(Seat),
+    Setup(Setup),
+    Round(Round),
+    /// The sender's own.
+    Record(Record),
+    /// Someone else's.
+    Copy(PublicId, Record),
+    Status(Status),
+    Plan(Plan),
 }
 
 /// What an event is the latest value of.
@@ -26,6 +36,12 @@ enum Subject {
     Impact,
     Seat(PublicId),
     Application(PublicId),
+    Setup,
+    Round,
+    Record,
+    Copy(PublicId),
+    Status,
+    Plan,
 }
 
 impl Event {
@@ -34,6 +50,12 @@ impl Event {
             Self::Impact(_) => Subject::Impact,
             Self::Seat(seat) => Subject::Seat(seat.id),
             Self::Application(seat) => Subject::Application(seat.id),
+            Self::Setup(_) => Subject::Setup,
+            Self::Round(_) => Subject::Round,
+            Self::Record(_) => Subject::Record,
+            Self::Copy(owner, _) => Subject::Copy(*owner),
+            Self::Status(_) => Subject::Status,
+            Self::Plan(_) => Subject::Plan,
         }
     }
 
@@ -41,7 +63,26 @@ impl Event {
         match self {
             Self::Impact(report) => report.is_possible(),
             Self::Seat(seat) | Self::Application(seat) => seat.is_possible(),
+            Self::Setup(setup) => setup.rules.is_possible(),
+            Self::Round(round) => round.is_possible(),
+            Self::Record(record) | Self::Copy(_, record) => record.is_possible(),
+            Self::Status(_) => true,
+            Self::Plan(plan) => plan.is_possible(),
         }
+    }
+
+    /// With its times counted from a moment that is `seconds` earlier.
+    pub(super) fn shifted(self, seconds: f64) -> Self {
+        match self {
+            Self::Round(round) => Self::Round(round.shifted(seconds)),
+            Self::Plan(plan) => Self::Plan(plan.shifted(seconds)),
+            event => event,
+        }
+    }
+
+    /// Neither it nor its acknowledgement is worth a packet: both wait for one that is going anyway.
+    pub(super) fn is_patient(&self) -> bool {
+        matches!(self, Self::Record(_) | Self::Copy(..) | Self::Status(_))
     }
 
     /// Worthless if late, so it rides on every packet instead of waiting to be missed.
@@ -65,6 +106,7 @@ struct Pending {
 
 impl Pending {
     fn is_due(&self, now: f64, resend_s: f64) -> bool {
+        let resend_s = resend_s + if self.event.is_patient() { HEARTBEAT_S } else { 0.0 };
         self.sent_at.is_none_or(|sent_at| now - sent_at >= resend_s)
     }
 }
@@ -84,7 +126,9 @@ impl Outbox {
     }
 
     pub(super) fn has_due(&self, now: f64, resend_s: f64) -> bool {
-        self.pending.iter().any(|pending| pending.is_due(now, resend_s))
+        self.pending
+            .iter()
+            .any(|pending| !pending.event.is_patient() && pending.is_due(now, resend_s))
     }
 
     /// Offers each event that should go now to `write`, which says whether it had room.

@@ -28,11 +28,13 @@ pub(crate) struct Identity {
     pub restarts: u32,
     /// Shared by the players of one device, for one run.
     pub device: u32,
+    pub is_bot: bool,
 }
 
 impl Identity {
     pub(crate) fn new(token: Token, restarts: u32, device: u32) -> Self {
-        Self { token, id: PublicId(x25519(token, X25519_BASEPOINT_BYTES)), restarts, device }
+        let id = PublicId(x25519(token, X25519_BASEPOINT_BYTES));
+        Self { token, id, restarts, device, is_bot: false }
     }
 
     /// A key that only this player and `other` can compute.

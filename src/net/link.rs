@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 
 use super::event::Outbox;
 use super::identity::Key;
+use super::ledger::Status;
 use super::meter::Meter;
 use super::packed::PackedSnapshot;
 use super::packet::{self, COUNT_CYCLE, Header, Part, Writer};
@@ -15,11 +16,15 @@ use crate::replication::{ClockSync, Snapshot};
 
 /// A player who has been silent for this long cannot lead, and is sent only a heartbeat.
 const UNREACHABLE_S: f64 = 3.0;
-const HEARTBEAT_S: f64 = 0.6;
+pub(super) const HEARTBEAT_S: f64 = 0.6;
 /// A new clock estimate is fed with extra packets for this long, at this spacing.
 const SYNC_BURST_S: f64 = 1.5;
 const SYNC_GAP_S: f64 = 0.045;
 const ECHO_GAP_S: f64 = 1.0;
+/// A player who is heard, but has echoed nothing for this long, does not hear us.
+const UNHEARD_S: f64 = 4.5;
+/// A packet that seems to have taken longer than this was timed by a clock that has since stopped.
+const LONGEST_FLIGHT_S: f64 = 1.0;
 /// How long an acknowledgement waits for a snapshot to ride on.
 const ACK_WAIT_S: f64 = 0.12;
 const MOST_ACKS: usize = 128;
@@ -41,6 +46,8 @@ pub(crate) struct Wishes {
 pub(super) struct Contents {
     pub snapshot: Option<Snapshot>,
     pub events: Vec<Event>,
+    /// It came from a new address.
+    pub has_moved: bool,
 }
 
 pub(crate) struct Link {
@@ -53,19 +60,30 @@ pub(crate) struct Link {
     /// The share of its packets that never came, and of ours that it says never came.
     pub loss_in: f32,
     pub loss_out: f32,
+    /// How many of its packets never came.
+    pub missed: u64,
+    /// The mean change in delay from one packet to the next, as RFC 3550 defines it.
+    pub jitter_s: f64,
     pub sent: Meter,
     pub received: Meter,
+    pub status: Status,
+    /// Its latest snapshot and when that came, to tell it where it was should it restart.
+    pub(super) last_seen: Option<(f64, PackedSnapshot)>,
     key_out: Key,
     key_in: Key,
     outbox: Outbox,
     acks: Vec<u16>,
-    acks_owed_since: f64,
+    /// When the first that is worth a packet was owed.
+    acks_owed_since: Option<f64>,
     /// The stamps and counts of the latest packets, in order.
     seen: VecDeque<(Stamp, u8)>,
     heard_at: f64,
     /// The quickest packet since the last echo, and when it arrived.
     fastest: Option<(Stamp, f64)>,
     echoed_at: f64,
+    /// When it last showed that it hears us, or came back from a silence.
+    answered_at: f64,
+    was_synchronising: bool,
     sent_at: f64,
     sent_wishes: Wishes,
     count: u8,
@@ -91,11 +109,17 @@ impl Link {
             round_trip_s: None,
             loss_in: 0.0,
             loss_out: 0.0,
+            missed: 0,
+            jitter_s: 0.0,
             sent: Meter::default(),
             received: Meter::default(),
             outbox: Outbox::default(),
             acks: Vec::new(),
-            acks_owed_since: now,
+            acks_owed_since: None,
+            status: Status::default(),
+            last_seen: None,
+            answered_at: now,
+            was_synchronising: true,
             seen: VecDeque::new(),
             heard_at: now,
             fastest: None,
@@ -118,6 +142,21 @@ impl Link {
         self.silence_s(now) < UNREACHABLE_S
     }
 
+    pub(super) fn has_been_heard(&self) -> bool {
+        !self.seen.is_empty()
+    }
+
+    /// Its packets come, and ours do not reach it.
+    pub(crate) fn is_one_way(&self, now: f64) -> bool {
+        self.is_reachable(now) && self.heard_at - self.answered_at > UNHEARD_S
+    }
+
+    /// True once, each time that a new estimate of its clock has become good.
+    pub(super) fn take_has_settled(&mut self, now: f64) -> bool {
+        let is_synchronising = self.is_synchronising(now);
+        std::mem::replace(&mut self.was_synchronising, is_synchronising) && !is_synchronising
+    }
+
     /// `None` if the packet is not from this player, or has been seen before.
     pub(super) fn handle_packet(
         &mut self,
@@ -129,7 +168,17 @@ impl Link {
         let newest = self.seen.back().map(|&(stamp, _)| stamp.seconds());
         let sent =
             header.sent.near(Stamp::at(newest.map_or(0.0, |at| at + self.silence_s(arrived))));
-        if self.remember(sent, header.count)? {
+        let is_newest = self.remember(sent, header.count)?;
+        let has_moved = is_newest && from != self.address;
+        if !self.is_reachable(arrived) {
+            self.answered_at = arrived;
+        }
+        if is_newest {
+            let change_s =
+                newest.map(|newest| (self.silence_s(arrived) - (sent.seconds() - newest)).abs());
+            if let Some(change_s) = change_s.filter(|&change_s| change_s < LONGEST_FLIGHT_S) {
+                self.jitter_s += (change_s - self.jitter_s) / 16.0;
+            }
             (self.address, self.wishes, self.heard_at) = (from, header.wishes, arrived);
         }
         self.received.count(arrived, FRAMING_BYTES + payload.len());
@@ -138,25 +187,32 @@ impl Link {
             self.fastest = Some((sent, arrived));
         }
 
-        let mut contents = Contents { snapshot: None, events: Vec::new() };
+        let mut contents = Contents { snapshot: None, events: Vec::new(), has_moved };
         for part in parts {
             match part {
                 Part::Snapshot(packed) => {
-                    contents.snapshot = Some(packed.unpack(sent.last_step_seconds()))
+                    contents.snapshot = Some(packed.unpack(sent.last_step_seconds()));
+                    self.last_seen = Some((arrived, packed));
                 }
                 Part::Echo { sent: ours, held, loss_percent } => {
                     let ours = ours.near(Stamp::at(arrived)).seconds();
                     self.handle_echo(ours, sent.minus(held).seconds(), sent.seconds(), arrived);
+                    self.answered_at = arrived;
                     self.loss_out = f32::from(loss_percent.min(100)) / 100.0;
                 }
                 Part::Ack(id) => self.outbox.handle_ack(id),
                 Part::Event(id, event) => {
-                    self.owe_ack(id, arrived);
-                    contents.events.push(event);
+                    self.owe_ack(id, &event, arrived);
+                    contents.events.push(event.shifted(arrived - self.flight_s(sent, arrived)));
                 }
             }
         }
         Some(contents)
+    }
+
+    fn flight_s(&self, sent: Stamp, arrived: f64) -> f64 {
+        let flight_s = self.clock.to_remote(arrived).map(|arrived| arrived - sent.seconds());
+        flight_s.filter(|flight_s| (0.0..LONGEST_FLIGHT_S).contains(flight_s)).unwrap_or(0.0)
     }
 
     /// Whether it is the newest packet so far, or `None` if it is not new at all.
@@ -169,11 +225,15 @@ impl Link {
         match self.seen.back() {
             Some(&(_, last)) if is_newest => {
                 let missed = count.wrapping_sub(last).wrapping_sub(1) % COUNT_CYCLE;
+                self.missed += u64::from(missed);
                 let kept = (1.0 - self.loss_in) * (1.0 - LOSS_GAIN).powi(missed.into());
                 self.loss_in = (1.0 - kept) * (1.0 - LOSS_GAIN);
             }
             // It was counted as lost when a later one overtook it.
-            _ => self.loss_in = (self.loss_in - LOSS_GAIN).max(0.0),
+            _ => {
+                self.loss_in = (self.loss_in - LOSS_GAIN).max(0.0);
+                self.missed = self.missed.saturating_sub(1);
+            }
         }
         self.seen.insert(at, (sent, count));
         if self.seen.len() > REMEMBERED_PACKETS {
@@ -193,9 +253,9 @@ impl Link {
         }
     }
 
-    fn owe_ack(&mut self, id: u16, now: f64) {
-        if self.acks.is_empty() {
-            self.acks_owed_since = now;
+    fn owe_ack(&mut self, id: u16, event: &Event, now: f64) {
+        if !event.is_patient() {
+            self.acks_owed_since.get_or_insert(now);
         }
         if self.acks.len() < MOST_ACKS && !self.acks.contains(&id) {
             self.acks.push(id);
@@ -220,7 +280,7 @@ impl Link {
         let has_news = has_snapshot
             || (wishes.present && !self.sent_wishes.present && !self.wishes.steady)
             || (self.is_synchronising(now) && idle_s >= SYNC_GAP_S)
-            || (!self.acks.is_empty() && now - self.acks_owed_since >= ACK_WAIT_S)
+            || self.acks_owed_since.is_some_and(|since| now - since >= ACK_WAIT_S)
             || self.outbox.has_due(now, self.resend_s());
         idle_s >= HEARTBEAT_S || (has_news && self.is_reachable(now))
     }
@@ -244,13 +304,21 @@ impl Link {
             writer.add(&echo);
         }
         self.acks.retain(|&id| !writer.add(&Part::Ack(id)));
-        self.outbox
-            .send(now, self.resend_s(), |id, event| writer.add(&Part::Event(id, event.clone())));
+        self.acks_owed_since.take_if(|_| self.acks.is_empty());
+        self.outbox.send(now, self.resend_s(), |id, event| {
+            writer.add(&Part::Event(id, event.clone().shifted(-now)))
+        });
 
         let payload = writer.seal(&self.key_out);
         (self.sent_at, self.sent_wishes, self.count) = (now, wishes, self.count.wrapping_add(1));
         self.sent.count(now, FRAMING_BYTES + payload.len());
         Transmit { to: self.address, player: Some(to), payload }
+    }
+
+    /// What a player who has altered the game could send.
+    #[cfg(any(test, fuzzing))]
+    pub(super) fn seal_anything(&self, body: &[u8]) -> Vec<u8> {
+        Writer::with_body(body).seal(&self.key_out)
     }
 
     fn take_echo(&mut self, now: f64) -> Option<Part> {

@@ -2,12 +2,16 @@
 //!
 //! Nothing here owns a socket or a clock. `docs/protocol.md` describes the packets.
 
+pub(crate) mod code;
 mod codec;
+mod directory;
 mod door;
 pub(crate) mod emulator;
 mod endpoint;
+mod enquiry;
 mod event;
 mod identity;
+mod ledger;
 mod link;
 mod meter;
 mod packed;
@@ -18,14 +22,19 @@ mod stamp;
 
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
 
-pub(crate) use door::{Applicant, Refusal};
+pub(crate) use directory::{Directory, Listing, Reply, Sighting};
+pub(crate) use door::{Applicant, Greeting, PROTOCOL_VERSION, Refusal};
 pub(crate) use endpoint::{Endpoint, FRAMING_BYTES, MAX_DATAGRAM_BYTES};
+pub(crate) use enquiry::Enquiry;
 pub(crate) use event::Event;
 pub(crate) use identity::{Identity, PublicId, Token};
+pub(crate) use ledger::{Ledger, Plan, Record, Round, Rules, Setup, Version};
 pub(crate) use link::{Link, Wishes};
 pub(crate) use packed::as_received;
-pub(crate) use packet::recipient;
-pub(crate) use roster::{MAX_PLAYERS, MatchInfo, MatchMode, PlayerId, Profile};
+pub(crate) use packet::{PacketKind, recipient};
+pub(crate) use roster::{MAX_PLAYERS, MatchInfo, MatchMode, PlayerId, Profile, Seat};
+#[cfg(fuzzing)]
+pub(crate) use session::fuzz;
 pub(crate) use session::{Delivery, Session};
 pub(crate) use stamp::tick_at;
 

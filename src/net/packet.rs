@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::door::Door;
 use super::identity::Key;
 use super::packed::PackedSnapshot;
 use super::stamp::WireStamp;
@@ -48,6 +49,39 @@ pub(crate) fn recipient(payload: &[u8]) -> Option<PlayerId> {
     route(payload).map(|(_, to)| to)
 }
 
+/// The rarest thing that a packet holds. Nearly every one between players has a snapshot as well.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum PacketKind {
+    /// With at most a clock echo and acknowledgements.
+    Snapshot,
+    /// Seats, rules, rounds and scores.
+    Match,
+    Impact,
+    Handshake,
+    /// Malformed, repeated, or not from a player.
+    Rejected,
+}
+
+impl PacketKind {
+    /// Going by its form alone, which says nothing of who wrote it.
+    pub(crate) fn of(datagram: &[u8]) -> Self {
+        let payload = datagram.get(FRAMING_BYTES..).unwrap_or_default();
+        if Door::open(payload).is_some() {
+            return Self::Handshake;
+        }
+        let kind = |part: &Part| match part {
+            Part::Event(_, Event::Impact(_)) => Self::Impact,
+            Part::Event(..) => Self::Match,
+            _ => Self::Snapshot,
+        };
+        match payload.split_last_chunk::<TAG_BYTES>().and_then(|(body, _)| parse(body)) {
+            Some((_, parts)) => parts.iter().map(kind).fold(Self::Snapshot, Ord::max),
+            None => Self::Rejected,
+        }
+    }
+}
+
 pub(super) struct Writer(Vec<u8>);
 
 impl Writer {
@@ -59,6 +93,11 @@ impl Writer {
         let mut bytes = Vec::with_capacity(64);
         codec::append(&(route, sent, flags), &mut bytes);
         Self(bytes)
+    }
+
+    #[cfg(any(test, fuzzing))]
+    pub(super) fn with_body(body: &[u8]) -> Self {
+        Self(body.to_vec())
     }
 
     /// Whether there was room.

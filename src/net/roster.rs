@@ -13,13 +13,15 @@ use crate::sim::{Kind, MapId};
 pub(crate) const MAX_PLAYERS: u8 = 16;
 const MAX_NAME_CHARS: usize = 16;
 /// Players who have left are remembered, to get their numbers back, until there are this many seats.
-const MAX_SEATS: usize = 64;
+pub(super) const MAX_SEATS: usize = 64;
 
 /// A player's number in a match, below [`MAX_PLAYERS`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub(crate) struct PlayerId(pub u8);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum MatchMode {
     #[default]
@@ -58,6 +60,7 @@ pub(crate) struct MatchInfo {
     /// Random, so that packets from another match mean nothing in this one.
     pub id: u64,
     pub map: MapId,
+    /// The mode that it began in.
     pub mode: MatchMode,
 }
 
@@ -71,14 +74,17 @@ pub(crate) struct Profile {
 }
 
 impl Profile {
-    /// Cuts the name to length, and drops what could break a line or reverse the text round it.
     pub(crate) fn new(name: &str, colour: u8, kind: Kind) -> Self {
+        Self { name: Self::clean_name(name), colour: colour % MAX_PLAYERS, kind }
+    }
+
+    /// Cuts a name to length, and drops what could break a line or reverse the text round it.
+    pub(super) fn clean_name(name: &str) -> String {
         let is_layout = |c: char| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         let printable: String =
             name.chars().filter(|&c| !c.is_control() && !is_layout(c)).collect();
         let short: String = printable.trim().chars().take(MAX_NAME_CHARS).collect();
-        let name = Some(short.trim_end()).filter(|name| !name.is_empty()).unwrap_or("Player");
-        Self { name: name.to_owned(), colour: colour % MAX_PLAYERS, kind }
+        Some(short.trim_end()).filter(|name| !name.is_empty()).unwrap_or("Player").to_owned()
     }
 
     pub(super) fn is_clean(&self) -> bool {
@@ -92,6 +98,14 @@ impl Default for Profile {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Presence {
+    Here,
+    Left,
+    /// For good: no restart undoes it.
+    Kicked,
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Seat {
     pub id: PublicId,
@@ -101,7 +115,11 @@ pub(crate) struct Seat {
     /// The term of the leader who gave out the number.
     pub term: u32,
     pub number: PlayerId,
-    pub has_left: bool,
+    pub presence: Presence,
+    /// The player was in the match before this restart, and so may have a record to take back.
+    pub is_back: bool,
+    /// It fills a place, and leaves with its device's owner.
+    pub is_bot: bool,
     pub device: u32,
     /// Where the player who tells of this seat reaches it. `None` is that player's own device.
     pub address: Option<SocketAddr>,
@@ -109,6 +127,10 @@ pub(crate) struct Seat {
 }
 
 impl Seat {
+    pub(crate) fn is_here(&self) -> bool {
+        self.presence == Presence::Here
+    }
+
     pub(super) fn is_possible(&self) -> bool {
         self.number.0 < MAX_PLAYERS && self.profile.is_clean()
     }
@@ -117,9 +139,10 @@ impl Seat {
     fn rank(&self) -> impl Ord + '_ {
         let Profile { name, colour, kind } = &self.profile;
         (
+            self.presence == Presence::Kicked,
             self.restarts,
+            self.presence,
             self.revision,
-            self.has_left,
             self.term,
             self.number,
             name,
@@ -139,7 +162,7 @@ impl Roster {
     pub(super) fn merge(&mut self, seat: Seat) -> bool {
         let is_news = match self.seats.get(&seat.id) {
             Some(known) => seat.rank() > known.rank(),
-            None => self.seats.len() < MAX_SEATS || (!seat.has_left && self.forget_a_leaver()),
+            None => self.seats.len() < MAX_SEATS || (seat.is_here() && self.forget_a_leaver()),
         };
         if is_news {
             self.seats.insert(seat.id, seat);
@@ -148,7 +171,11 @@ impl Roster {
     }
 
     fn forget_a_leaver(&mut self) -> bool {
-        let oldest = self.seats.values().filter(|seat| seat.has_left).min_by_key(|seat| seat.term);
+        let oldest = self
+            .seats
+            .values()
+            .filter(|seat| !seat.is_here())
+            .min_by_key(|seat| (seat.presence, seat.term));
         oldest.map(|seat| seat.id).is_some_and(|id| self.seats.remove(&id).is_some())
     }
 
@@ -163,13 +190,13 @@ impl Roster {
 
     /// The lowest token among those who hold `number`, which is the one that keeps it.
     pub(super) fn holder(&self, number: PlayerId) -> Option<&Seat> {
-        self.seats().find(|seat| !seat.has_left && seat.number == number)
+        self.seats().find(|seat| seat.is_here() && seat.number == number)
     }
 
     /// A seat whose number was also given to a lower token, on the other side of a partition.
     pub(super) fn clash(&self) -> Option<&Seat> {
         let has_lost = |seat: &&Seat| self.holder(seat.number).is_some_and(|s| s.id != seat.id);
-        self.seats().filter(|seat| !seat.has_left).find(has_lost)
+        self.seats().filter(|seat| seat.is_here()).find(has_lost)
     }
 
     /// A number for a newcomer. One that a leaver might want back is given out last.
@@ -198,7 +225,9 @@ mod tests {
             revision,
             term: 0,
             number: PlayerId(number),
-            has_left,
+            presence: if has_left { Presence::Left } else { Presence::Here },
+            is_back: false,
+            is_bot: false,
             device: 0,
             address: None,
             profile: Profile::default(),

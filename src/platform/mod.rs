@@ -5,6 +5,7 @@
 
 mod crash;
 mod device;
+pub(crate) mod discovery;
 mod events;
 mod lan;
 mod logging;

@@ -4,7 +4,8 @@ use std::net::SocketAddr;
 
 use crate::app::screen::{Context, Go, Layer, Slots};
 use crate::app::ui::{Text, Ui};
-use crate::live::{DEFAULT_PORT, Live};
+use crate::live::Live;
+use crate::net::code::DEFAULT_PORT;
 use crate::platform;
 
 #[derive(Default)]

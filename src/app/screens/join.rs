@@ -5,7 +5,8 @@ use std::net::{IpAddr, SocketAddr};
 use crate::app::screen::{Context, Go, Screen};
 use crate::app::settings::Settings;
 use crate::app::ui::{THUMB, Text, Tone, Typed, Ui};
-use crate::live::{DEFAULT_PORT, Role};
+use crate::live::Role;
+use crate::net::code::DEFAULT_PORT;
 
 const LONGEST: usize = "255.255.255.255:65535".len();
 

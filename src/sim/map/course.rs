@@ -102,7 +102,7 @@ impl Course {
     }
 
     /// The shorter way from one distance along the line to another, negative if it is backwards.
-    pub(in crate::sim) fn gap(&self, from: f32, to: f32) -> f32 {
+    pub(crate) fn gap(&self, from: f32, to: f32) -> f32 {
         (to - from + self.length / 2.0).rem_euclid(self.length) - self.length / 2.0
     }
 

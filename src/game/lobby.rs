@@ -1,0 +1,115 @@
+//! The match as a player sees it and steers it: who is there, how the round stands, what comes next.
+
+use super::rules::{self, Lap, Phase, Standing};
+use crate::net::{Link, PlayerId, Profile, Rules, Seat, Session};
+use crate::sim::MapId;
+
+/// Something that a player asks of the match.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Order {
+    Profile(Profile),
+    Ready(bool),
+    /// For a player with nobody to press the button.
+    AlwaysReady(bool),
+    /// Tells every player a value, and when it was set.
+    Plan(u64),
+    /// This and the rest are ignored unless the player leads.
+    Start,
+    Rules(Rules),
+    Lock(bool),
+    Kick(PlayerId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct MatchView {
+    pub phase: Phase,
+    pub map: MapId,
+    /// Of the present round, or between rounds of the last. Its serial is 0 before the first.
+    pub round: (u32, Rules),
+    pub next_rules: Rules,
+    pub is_locked: bool,
+    /// By number.
+    pub members: Vec<Member>,
+    pub standings: Vec<Standing>,
+    /// The round is over, and every player within reach is known to show these same standings.
+    pub is_agreed: bool,
+    pub lap: Option<Lap>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    pub player: PlayerId,
+    pub profile: Profile,
+    pub is_bot: bool,
+    pub is_leader: bool,
+    pub is_ready: bool,
+    pub contact: Contact,
+}
+
+/// The state of the link to a player.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Contact {
+    Own,
+    Connecting,
+    Linked {
+        round_trip_s: f32,
+        loss: f32,
+    },
+    /// It is heard, but does not hear this player.
+    OneWay,
+    Silent,
+}
+
+impl MatchView {
+    pub(crate) fn own(&self) -> Option<&Member> {
+        self.members.iter().find(|member| member.contact == Contact::Own)
+    }
+
+    pub(crate) fn is_leading(&self) -> bool {
+        self.own().is_some_and(|own| own.is_leader)
+    }
+
+    /// With the player's position, from 1.
+    pub(crate) fn own_standing(&self) -> Option<(usize, &Standing)> {
+        (1..).zip(&self.standings).find(|(_, standing)| standing.is_own)
+    }
+}
+
+impl Member {
+    pub(super) fn all(session: &Session, now: f64) -> Vec<Self> {
+        let (leader, serial) = (session.leader(now), rules::next_serial(session));
+        let member = |seat: &Seat, ready_for: u32, contact| Self {
+            player: seat.number,
+            profile: seat.profile.clone(),
+            is_bot: seat.is_bot,
+            is_leader: seat.id == leader,
+            is_ready: ready_for >= serial,
+            contact,
+        };
+        let mut members: Vec<Self> = (session.links())
+            .map(|link| member(&link.seat, link.status.ready_for, Contact::of(link, now)))
+            .chain([member(session.own_seat(), session.status().ready_for, Contact::Own)])
+            .collect();
+        members.sort_by_key(|member| member.player);
+        members
+    }
+}
+
+impl Contact {
+    fn of(link: &Link, now: f64) -> Self {
+        match link.round_trip_s {
+            _ if !link.is_reachable(now) => Self::Silent,
+            _ if link.is_one_way(now) => Self::OneWay,
+            Some(seconds) => {
+                Self::Linked { round_trip_s: seconds as f32, loss: link.loss_in.max(link.loss_out) }
+            }
+            None => Self::Connecting,
+        }
+    }
+}
+
+/// Such as `1:02.35`.
+pub(crate) fn lap_time(milliseconds: u32) -> String {
+    let hundredths = milliseconds / 10;
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}

@@ -1,0 +1,305 @@
+//! What a match has agreed and achieved. Every player keeps a copy, and copies merge in any order.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::hash::Hasher;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+use siphasher::sip::SipHasher24;
+
+use super::roster::MAX_SEATS;
+use super::{MatchMode, PlayerId, PublicId, codec};
+use crate::sim::Kind;
+
+/// Two accounts of one round's start that differ by less than this are the same account.
+const SAME_START_S: f64 = 0.03;
+/// No round is announced further ahead than this, or remembered for longer than a year.
+const START_RANGE_S: RangeInclusive<f64> = -3.2e7..=10.0;
+const LONGEST_ROUND_MS: u32 = 3_600_000;
+/// No two gates are so close that a vehicle could pass both within this.
+const QUICKEST_GATE_MS: u32 = 300;
+
+/// Orders the writes to something that any leader may write. The serial is its term.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Version {
+    pub serial: u32,
+    pub by: PlayerId,
+}
+
+impl Version {
+    pub(super) fn next(self, by: PlayerId) -> Self {
+        Self { serial: self.serial.saturating_add(1), by }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Rules {
+    pub mode: MatchMode,
+    pub laps: u8,
+    pub derby_s: u16,
+}
+
+impl Rules {
+    pub(crate) const LAPS: RangeInclusive<u8> = 1..=20;
+    pub(crate) const DERBY_S: RangeInclusive<u16> = 10..=900;
+
+    pub(crate) fn of(mode: MatchMode) -> Self {
+        Self { mode, laps: 3, derby_s: 120 }
+    }
+
+    pub(super) fn is_possible(&self) -> bool {
+        Self::LAPS.contains(&self.laps) && Self::DERBY_S.contains(&self.derby_s)
+    }
+}
+
+/// The lobby's choices, which hold for the whole match. The latest write stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Setup {
+    pub(super) version: Version,
+    /// For the next round.
+    pub rules: Rules,
+    /// Only players who have been in the match may join.
+    pub is_locked: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Round {
+    pub id: Version,
+    pub rules: Rules,
+    /// One bit for the number of each player who was there when it was called.
+    pub grid: u16,
+    /// When the countdown ends: on the local clock, or on the wire in seconds from the packet.
+    pub starts_at: f64,
+}
+
+impl Round {
+    pub(super) fn shifted(self, seconds: f64) -> Self {
+        Self { starts_at: self.starts_at + seconds, ..self }
+    }
+
+    /// As it is on the wire.
+    pub(super) fn is_possible(&self) -> bool {
+        self.rules.is_possible() && START_RANGE_S.contains(&self.starts_at)
+    }
+}
+
+/// A value that every player acts on in step, such as a benchmark's plan. The latest write stands.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Plan {
+    pub(super) version: Version,
+    pub value: u64,
+    /// On the same clock as [`Round::starts_at`].
+    pub set_at: f64,
+}
+
+impl Plan {
+    pub(super) fn shifted(self, seconds: f64) -> Self {
+        Self { set_at: self.set_at + seconds, ..self }
+    }
+
+    pub(super) fn is_possible(&self) -> bool {
+        START_RANGE_S.contains(&self.set_at)
+    }
+}
+
+/// How one player has done in one round. Only that player adds to it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub round: Version,
+    pub kind: Kind,
+    /// Gates passed in a race, of which the first is the start line. Hits dealt in a derby.
+    pub count: u16,
+    pub points: u32,
+    /// From the start of the round to the latest of them.
+    pub time_ms: u32,
+    pub best_lap_ms: Option<u32>,
+}
+
+impl Record {
+    pub(crate) const MOST_POINTS_A_HIT: u32 = 100;
+
+    pub(super) fn is_possible(&self) -> bool {
+        let count = u32::from(self.count);
+        let least_ms =
+            if self.points == 0 { count.saturating_sub(1) * QUICKEST_GATE_MS } else { 0 };
+        (least_ms..=LONGEST_ROUND_MS).contains(&self.time_ms)
+            && self.points <= count * Self::MOST_POINTS_A_HIT
+            && self.best_lap_ms.is_none_or(|lap| (QUICKEST_GATE_MS..=self.time_ms).contains(&lap))
+    }
+
+    /// A record only ever grows, so the greater is the newer. The last fields only break ties.
+    fn rank(&self) -> impl Ord {
+        let Self { round, kind, count, points, time_ms, best_lap_ms } = *self;
+        (round, count, points, Reverse(time_ms), best_lap_ms, kind as u8)
+    }
+}
+
+/// What a player says of itself to each other player. It is never passed on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Status {
+    pub(super) revision: u32,
+    /// The serial of the last round that it is ready for.
+    pub ready_for: u32,
+    /// Of its records, once it takes the round to be over.
+    pub digest: Option<u32>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ledger {
+    pub(super) setup: Setup,
+    pub(super) round: Option<Round>,
+    plan: Option<Plan>,
+    records: BTreeMap<PublicId, Record>,
+}
+
+impl Ledger {
+    pub(super) fn new(mode: MatchMode) -> Self {
+        let setup = Setup { version: Version::default(), rules: Rules::of(mode), is_locked: false };
+        Self { setup, round: None, plan: None, records: BTreeMap::new() }
+    }
+
+    pub(crate) fn setup(&self) -> Setup {
+        self.setup
+    }
+
+    pub(crate) fn round(&self) -> Option<Round> {
+        self.round
+    }
+
+    pub(crate) fn plan(&self) -> Option<Plan> {
+        self.plan
+    }
+
+    pub(crate) fn round_id(&self) -> Version {
+        self.round.map(|round| round.id).unwrap_or_default()
+    }
+
+    /// Those of the present round, in order of token.
+    pub(crate) fn records(&self) -> impl Iterator<Item = (PublicId, &Record)> {
+        let round = self.round_id();
+        self.records.iter().filter(move |(_, r)| r.round == round).map(|(&id, record)| (id, record))
+    }
+
+    pub(crate) fn record(&self, id: PublicId) -> Option<Record> {
+        self.records.get(&id).copied().filter(|record| record.round == self.round_id())
+    }
+
+    /// Each merge returns whether it was news.
+    pub(super) fn merge_setup(&mut self, setup: Setup) -> bool {
+        let is_news = setup > self.setup;
+        self.setup = self.setup.max(setup);
+        is_news
+    }
+
+    /// A late packet and a stopped clock both make a start seem later, so the earliest is the truth.
+    pub(super) fn merge_round(&mut self, round: Round) -> bool {
+        let rank = |round: &Round| (round.id, round.rules, round.grid);
+        let is_news = self.round.is_none_or(|known| rank(&round) > rank(&known));
+        if is_news {
+            self.round = Some(round);
+            self.records.retain(|_, record| record.round >= round.id);
+        } else if let Some(known) = &mut self.round
+            && known.id == round.id
+            && round.starts_at < known.starts_at - SAME_START_S
+        {
+            known.starts_at = round.starts_at;
+        }
+        is_news
+    }
+
+    pub(super) fn merge_plan(&mut self, plan: Plan) -> bool {
+        let rank = |plan: &Plan| (plan.version, plan.value);
+        let is_news = self.plan.is_none_or(|known| rank(&plan) > rank(&known));
+        let is_earlier =
+            |known: Plan| rank(&plan) == rank(&known) && plan.set_at < known.set_at - SAME_START_S;
+        if is_news || self.plan.is_some_and(is_earlier) {
+            self.plan = Some(plan);
+        }
+        is_news
+    }
+
+    /// One for a round that has not been heard of yet is kept for when it is.
+    pub(super) fn merge_record(&mut self, id: PublicId, record: Record) -> bool {
+        let is_news = match self.records.get(&id) {
+            Some(known) => record.rank() > known.rank(),
+            None => record.round >= self.round_id() && self.records.len() < MAX_SEATS,
+        };
+        if is_news {
+            self.records.insert(id, record);
+        }
+        is_news
+    }
+
+    pub(super) fn digest(&self) -> u32 {
+        let mut hasher = SipHasher24::new();
+        self.records().for_each(|entry| hasher.write(&codec::encode(&entry)));
+        hasher.finish() as u32
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::net::Identity;
+    use crate::testing::seeded;
+
+    fn round(serial: u32, starts_at: f64) -> Round {
+        let id = Version { serial, by: PlayerId(0) };
+        Round { id, rules: Rules::of(MatchMode::Race), grid: 3, starts_at }
+    }
+
+    #[test]
+    fn the_earliest_account_of_a_start_stands() {
+        let mut ledger = Ledger::new(MatchMode::Race);
+        let news = [(1, 10.5), (1, 10.0), (1, 70.0), (1, 9.99)]
+            .map(|(serial, starts_at)| ledger.merge_round(round(serial, starts_at)));
+        assert_eq!(news, [true, false, false, false]);
+        assert_eq!(ledger.round(), Some(round(1, 10.0)));
+    }
+
+    #[test]
+    fn impossible_values_are_refused() {
+        let fair = Record { count: 13, time_ms: 40_000, ..Record::default() };
+        assert!(fair.is_possible() && round(1, 3.0).is_possible());
+        for record in [
+            Record { time_ms: 1000, ..fair },
+            Record { time_ms: u32::MAX, ..fair },
+            Record { points: 1301, ..fair },
+            Record { best_lap_ms: Some(1), ..fair },
+            Record { best_lap_ms: Some(40_001), ..fair },
+        ] {
+            assert!(!record.is_possible(), "{record:?}");
+        }
+        for starts_at in [f64::NAN, f64::INFINITY, 600.0] {
+            assert!(!round(1, starts_at).is_possible());
+        }
+        assert!(!Rules { laps: 0, ..Rules::of(MatchMode::Race) }.is_possible());
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 40, ..seeded() })]
+
+        #[test]
+        fn merging_in_any_order_and_any_number_of_times_gives_one_ledger(
+            news in proptest::collection::vec((0usize..4, 1u32..4, 0u16..3, 0u32..3), 1..20),
+        ) {
+            let players = [1, 2, 3].map(|n| Identity::new([n * 8; 32], 0, 0).id);
+            let merged = |news: &mut dyn Iterator<Item = &(usize, u32, u16, u32)>| {
+                let mut ledger = Ledger::new(MatchMode::Race);
+                for &(player, serial, count, time_ms) in news {
+                    let round = round(serial, 0.0);
+                    let record = Record { round: round.id, count, time_ms, ..Record::default() };
+                    match players.get(player) {
+                        Some(&id) => ledger.merge_record(id, record),
+                        None => ledger.merge_round(round),
+                    };
+                }
+                (ledger.round(), ledger.digest())
+            };
+            prop_assert_eq!(merged(&mut news.iter()), merged(&mut news.iter().rev().chain(&news)));
+        }
+    }
+}

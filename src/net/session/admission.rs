@@ -1,0 +1,175 @@
+//! A member's side of the door, and the leader's care of the seats.
+
+use std::net::SocketAddr;
+
+use super::{Session, revised, unnumbered};
+use crate::net::door::{self, Answer, Application, Door, Greeting, Opened, Proven, Welcome};
+use crate::net::roster::{Presence, Seat};
+use crate::net::{Event, LOCAL, PlayerId, Refusal};
+
+/// In a full match, a newcomer may take the seat of a player who has been silent for this long.
+const ABANDONED_S: f64 = 30.0;
+
+impl Session {
+    pub(super) fn handle_handshake(&mut self, payload: &[u8], from: SocketAddr, now: f64) {
+        let Some(opened) = Door::open(payload) else { return };
+        if from != LOCAL && !self.handshakes.allows(now) {
+            return;
+        }
+        let reply = match opened {
+            Opened::OtherVersion { is_reply } => (!is_reply).then(|| door::version_notice(from)),
+            Opened::Message(message) => match *message {
+                Door::Knock(_) => Some(Door::Greeting(self.greeting(now)).to(from)),
+                Door::Join(join) => self.handle_join(join, from, now).map(|answer| answer.to(from)),
+                Door::Greeting(_) | Door::Answer(_) => None,
+            },
+        };
+        self.replies.extend(reply);
+    }
+
+    fn greeting(&self, now: f64) -> Greeting {
+        let setup = self.ledger.setup();
+        Greeting {
+            match_id: self.info.id,
+            member: self.seat.id,
+            mode: setup.rules.mode,
+            players: 1 + self.links().filter(|link| link.is_reachable(now)).count() as u8,
+            is_locked: setup.is_locked,
+        }
+    }
+
+    /// `None` while the leader is being asked. The newcomer's next try then finds its seat.
+    fn handle_join(
+        &mut self,
+        join: Proven<Application>,
+        from: SocketAddr,
+        now: f64,
+    ) -> Option<Door> {
+        let key =
+            door::handshake_key(&self.identity, join.claim.id, self.info.id, join.claim.restarts);
+        let seat = unnumbered(join.verified(&key)?, Some(from).filter(|&from| from != LOCAL));
+        if !seat.is_possible() || seat.id == self.seat.id {
+            return None;
+        }
+        let answer = match self.roster.get(seat.id) {
+            Some(known) if known.presence == Presence::Kicked => Answer::Refused(Refusal::Kicked),
+            Some(known) if is_spent(&seat, known) => Answer::Spent { restarts: known.restarts },
+            None if self.ledger.setup().is_locked && from != LOCAL => {
+                Answer::Refused(Refusal::Locked)
+            }
+            _ => match self.admit(seat, now)? {
+                Ok(seat) => Answer::Welcome(Box::new(self.welcome(seat, now))),
+                Err(refusal) => Answer::Refused(refusal),
+            },
+        };
+        Some(Door::Answer(Proven::new(answer, &key)))
+    }
+
+    fn welcome(&self, yours: Seat, now: f64) -> Welcome {
+        let round = self.ledger.round();
+        let last_seen = self.link(yours.id).and_then(|link| link.last_seen);
+        Welcome {
+            info: self.info,
+            setup: self.ledger.setup(),
+            round: round.map(|round| round.shifted(-now)),
+            last_seen: last_seen
+                .filter(|&(at, _)| round.is_none_or(|round| at > round.starts_at))
+                .map(|(_, snapshot)| snapshot),
+            yours,
+            mine: Seat { address: None, ..self.seat.clone() },
+        }
+    }
+
+    pub(super) fn admit(&mut self, mut applied: Seat, now: f64) -> Option<Result<Seat, Refusal>> {
+        if let Some(known) = self.roster.get(applied.id) {
+            if applied.restarts <= known.restarts || known.presence == Presence::Kicked {
+                return (applied.restarts == known.restarts && known.is_here())
+                    .then(|| Ok(known.clone()));
+            }
+            applied.is_back = true;
+            // Taking back one's own number needs no leader, who may be the very player that restarted.
+            if self.roster.holder(known.number).is_none_or(|holder| holder.id == applied.id) {
+                let seat = Seat { number: known.number, term: known.term, ..applied };
+                self.learn(seat.clone(), None, now);
+                return Some(Ok(seat));
+            }
+        }
+        if self.roster.free_number().is_none() && self.spare_seat(&applied, now).is_none() {
+            return Some(Err(Refusal::Full));
+        }
+        let leader = self.leader(now);
+        if let Some(link) = self.links.get_mut(&leader) {
+            link.post(Event::Application(applied));
+            return None;
+        }
+        Some(self.give_number(applied, now).ok_or(Refusal::Full))
+    }
+
+    /// The seat that a newcomer to a full match takes. Bots make way for people, and take none.
+    fn spare_seat(&self, newcomer: &Seat, now: f64) -> Option<&Seat> {
+        let bot = self.links().filter(|link| link.seat.is_bot).max_by_key(|link| link.seat.number);
+        let abandoned = || {
+            let silent = self.links().filter(|link| link.silence_s(now) > ABANDONED_S);
+            silent.max_by(|a, b| a.silence_s(now).total_cmp(&b.silence_s(now)))
+        };
+        bot.or_else(abandoned).map(|link| &link.seat).filter(|_| !newcomer.is_bot)
+    }
+
+    /// Only the leader does this.
+    fn give_number(&mut self, seat: Seat, now: f64) -> Option<Seat> {
+        if self.roster.free_number().is_none() {
+            self.vacate(self.spare_seat(&seat, now)?.clone(), Presence::Left, now);
+        }
+        let known_term = self.roster.term();
+        let term =
+            self.leading.filter(|&term| term >= known_term).unwrap_or(known_term.saturating_add(1));
+        self.leading = Some(term);
+        let seat = Seat { number: self.roster.free_number()?, term, ..seat };
+        self.learn(seat.clone(), None, now);
+        Some(seat)
+    }
+
+    fn vacate(&mut self, seat: Seat, presence: Presence, now: f64) {
+        self.learn(Seat { presence, ..revised(seat) }, None, now);
+    }
+
+    pub(crate) fn leave(&mut self, now: f64) {
+        self.vacate(self.seat.clone(), Presence::Left, now);
+    }
+
+    /// A person cannot come back afterwards.
+    pub(crate) fn kick(&mut self, player: PlayerId, now: f64) {
+        if let Some(seat) = self.roster.holder(player).filter(|seat| seat.id != self.seat.id) {
+            let presence = if seat.is_bot { Presence::Left } else { Presence::Kicked };
+            self.vacate(seat.clone(), presence, now);
+        }
+    }
+
+    /// The leader settles numbers that clash, and clears away bots whose device has gone.
+    pub(super) fn tidy_seats(&mut self, now: f64) {
+        if !self.is_leading(now) {
+            self.leading = None;
+        } else if let Some(loser) = self.roster.clash().cloned() {
+            if self.give_number(revised(loser.clone()), now).is_none() {
+                self.vacate(loser, Presence::Left, now);
+            }
+        } else if let Some(orphan) = self.orphan(now).cloned() {
+            self.vacate(orphan, Presence::Left, now);
+        }
+    }
+
+    fn orphan(&self, now: f64) -> Option<&Seat> {
+        let has_owner = |bot: &Seat| {
+            let mut people = self.roster.seats().filter(|seat| seat.is_here() && !seat.is_bot);
+            people.any(|seat| seat.device == bot.device)
+        };
+        let silent = self.links().filter(|link| !link.is_reachable(now)).map(|link| &link.seat);
+        silent.into_iter().find(|seat| seat.is_bot && !has_owner(seat))
+    }
+}
+
+/// Whether the match has already known another run of the player under this count of restarts.
+fn is_spent(applied: &Seat, known: &Seat) -> bool {
+    let is_this_run = known.is_here() && known.device == applied.device;
+    applied.restarts < known.restarts || (applied.restarts == known.restarts && !is_this_run)
+}

@@ -1,0 +1,51 @@
+//! DNS-SD: announcing a service, and hearing of others. Nothing here blocks.
+//!
+//! iOS allows multicast only through the system's Bonjour. Everywhere else the game speaks mDNS itself.
+
+#[cfg(any(target_os = "ios", all(test, unix)))]
+mod bonjour;
+#[cfg(not(target_os = "ios"))]
+mod mdns;
+
+use std::net::Ipv4Addr;
+
+#[cfg(target_os = "ios")]
+pub(crate) use bonjour::{Announcer, Browser};
+#[cfg(not(target_os = "ios"))]
+pub(crate) use mdns::{Announcer, Browser};
+
+/// `NSBonjourServices` in the iOS app's `Info.plist` must list it.
+const SERVICE_TYPE: &str = "_shunt._udp";
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Service {
+    pub instance: String,
+    pub port: u16,
+    /// The keys and values of its TXT record.
+    pub text: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum News {
+    Found(Service, Vec<Ipv4Addr>),
+    Gone { instance: String },
+}
+
+/// After either, the announcer or browser is dead, and a new one may work.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("the system denied access to the local network")]
+    Denied,
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl Service {
+    /// Keys are not case-sensitive.
+    pub(crate) fn value(&self, key: &str) -> Option<&str> {
+        self.text
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(key))
+            .map(|(_, value)| &**value)
+    }
+}
