@@ -1,5 +1,7 @@
 //! What the device is, and its motion sensor, vibration motor and speaker.
 
+use std::sync::atomic::{AtomicI32, Ordering};
+
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -39,9 +41,12 @@ pub(crate) fn haptic(haptic: Haptic) {
     system::vibrate(strength);
 }
 
-/// Starts or stops the motion sensor, which costs battery. It rests by itself in the background.
+/// The motion sensor costs battery, so it runs only until each start has had its stop. It rests by
+/// itself in the background.
 pub(crate) fn listen_to_tilt(on: bool) {
-    system::listen_to_tilt(on);
+    static LISTENERS: AtomicI32 = AtomicI32::new(0);
+    let change = if on { 1 } else { -1 };
+    system::listen_to_tilt(LISTENERS.fetch_add(change, Ordering::Relaxed) + change > 0);
 }
 
 /// How far the phone is turned like a steering wheel, in radians: positive is to the right.

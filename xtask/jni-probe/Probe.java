@@ -71,7 +71,8 @@ final class Probe implements Host {
         game("ask");
         // The first throws, which must not spoil the second on the same thread.
         expect(game("share"), "[false, true]");
-        expect(String.join("; ", requests), "awake true; vibrate 0.5; tilt false; "
+        expect(String.join("; ", requests), "awake true; vibrate 0.5; "
+                + "tilt true; tilt true; tilt true; tilt false; "
                 + "lan true false true; text Name 小明 🚗 12; leave; end; share race.jsonl");
         // A leaked local reference draws a warning from -Xcheck:jni.
         expect(game("repeat"), "1000");

@@ -1,7 +1,7 @@
 //! Builds and checks the phone apps. `docs/android.md` and `docs/ios.md` describe each command.
 
 mod android;
-mod cross;
+mod arm;
 mod ios;
 mod process;
 mod project;
@@ -20,12 +20,12 @@ const TASKS: [(&str, &str, Task); 9] = [
     ("apk", "build, sign and check dist/shunt.apk", android::build_apk),
     ("xcode-settings", "carry mobile.toml and the version over to Xcode", ios::write_settings),
     ("check-apk", "check dist/shunt.apk without building it", android::check_apk),
+    ("check-android", "lint the game for Android", android::lint),
     ("check-jni", "run the Android bridge on a desktop JVM", android::check_on_jvm),
     ("check-xcode", "check the Xcode project, property lists and icon", ios::check_project),
-    ("check-ios", "build the iOS library, and check what it links and imports", ios::check_library),
+    ("check-ios", "lint and build the iOS library, and check its imports", ios::check_library),
     ("check-shaders", "compile the shaders as GLSL ES 1.00", shaders::check),
-    ("clippy", "lint the game for Android and iOS", cross::clippy),
-    ("test-arm", "run the network and replication tests on 64-bit ARM", cross::test_on_arm),
+    ("test-arm", "run the network and replication tests on 64-bit ARM", arm::test),
 ];
 
 fn main() -> ExitCode {

@@ -117,6 +117,7 @@ impl SceneDelegate {
             let application = UIApplication::sharedApplication(self.mtm());
             // SAFETY: miniquad never frees its delegate. This only repeats that it is paused.
             if let Some(miniquad) = unsafe { application.delegate() } {
+                #[expect(deprecated, reason = "miniquad has only the life cycle before scenes")]
                 miniquad.applicationWillResignActive(&application);
             }
         }

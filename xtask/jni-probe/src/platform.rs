@@ -45,7 +45,7 @@ pub(crate) fn act(action: &str) -> String {
         "ask" => {
             screen::keep_awake(true);
             device::haptic(Haptic::Impact(0.5));
-            device::listen_to_tilt(false);
+            [true, true, false, false].into_iter().for_each(device::listen_to_tilt);
             lan::hold_lan(LanNeeds { multicast: true, low_latency: false, bind_to_wifi: true });
             host::begin_text_entry("Name", "小明 🚗", 12);
             host::leave();

@@ -33,23 +33,35 @@ const UNWINDER_TRAPS: [&str; 13] = [
 
 pub(super) fn build(project: &Project) -> Result<PathBuf> {
     let rust = Rust::for_target(project, TARGET)?;
+    let needed = SYSTEM_LIBRARIES.map(|name| format!("-l{name}")).join(" ");
+    rust.cargo("rustc")
+        .envs(prepare(project, &rust)?)
+        .args(["--crate-type=cdylib", "--", "-Cstrip=symbols"])
+        .arg(format!("-Clink-args=--no-as-needed {needed} --build-id=sha1 -soname libshunt.so"))
+        .arg(format!("-Clink-arg=-zmax-page-size={PAGE_BYTES}"))
+        .run()?;
+    Ok(rust.output("libshunt.so"))
+}
+
+pub(crate) fn lint(project: &Project) -> Result<()> {
+    let rust = Rust::for_target(project, TARGET)?;
+    rust.build_with_clippy("rlib").envs(prepare(project, &rust)?).run()
+}
+
+/// Writes the stand-ins, and returns the environment in which cargo uses them.
+fn prepare(project: &Project, rust: &Rust) -> Result<[(&'static str, String); 2]> {
     let stand_ins = project.build_path("android-libraries");
-    write_stand_ins(&rust, &stand_ins)?;
+    write_stand_ins(rust, &stand_ins)?;
     // For every crate, because one of the mixer's dependencies is also linked as a shared library.
     let flags = [
         "-Clinker-flavor=ld.lld".into(),
         format!("-Clinker={}", rust.lld()?.display()),
         format!("-L{}", stand_ins.display()),
     ];
-    let needed = SYSTEM_LIBRARIES.map(|name| format!("-l{name}")).join(" ");
-    rust.cargo("rustc")
-        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
-        .env("CARGO_PROFILE_RELEASE_PANIC", "abort")
-        .args(["--crate-type=cdylib", "--", "-Cstrip=symbols"])
-        .arg(format!("-Clink-args=--no-as-needed {needed} --build-id=sha1 -soname libshunt.so"))
-        .arg(format!("-Clink-arg=-zmax-page-size={PAGE_BYTES}"))
-        .run()?;
-    Ok(rust.output("libshunt.so"))
+    Ok([
+        ("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")),
+        ("CARGO_PROFILE_RELEASE_PANIC", "abort".into()),
+    ])
 }
 
 fn write_stand_ins(rust: &Rust, folder: &Path) -> Result<()> {

@@ -15,8 +15,9 @@ use crate::project::Project;
 use crate::tools::AndroidTools;
 
 pub(crate) use jvm::check_on_jvm;
+pub(crate) use library::lint;
 
-pub(crate) const TARGET: &str = "aarch64-linux-android";
+const TARGET: &str = "aarch64-linux-android";
 const APK: &str = "dist/shunt.apk";
 const SOURCES: &str = "android/app/src/main";
 const LIBRARY_ENTRY: &str = "lib/arm64-v8a/libshunt.so";

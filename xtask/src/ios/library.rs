@@ -1,4 +1,4 @@
-//! Builds the iOS static library, and compares what it needs with what the Xcode project declares.
+//! Lints and builds the iOS static library, and compares its needs with the Xcode project.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -34,11 +34,10 @@ pub(crate) fn check_library(project: &Project) -> Result<()> {
         format!("-L{}", work.display()),
         "-Clink-args=-undefined dynamic_lookup".into(),
     ];
-    rust.cargo("rustc")
+    rust.build_with_clippy("staticlib")
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
         .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
         .env("IPHONEOS_DEPLOYMENT_TARGET", &project.apple.ios_version)
-        .args(["--crate-type=staticlib", "--"])
         .arg(format!("--print=native-static-libs={}", wanted.display()))
         .run()?;
 

@@ -54,6 +54,20 @@ impl<'a> Rust<'a> {
         cargo
     }
 
+    /// Compiles the game through clippy, and refuses any warning. `cargo clippy` would go over every
+    /// dependency again, where this shares them with the build.
+    pub(crate) fn build_with_clippy(&self, crate_type: &str) -> Command {
+        let mut cargo = self.cargo("rustc");
+        cargo.env("RUSTC_WORKSPACE_WRAPPER", self.sysroot.join("bin/clippy-driver")).args([
+            "--crate-type",
+            crate_type,
+            "--",
+            "-Copt-level=0",
+            "-Dwarnings",
+        ]);
+        cargo
+    }
+
     pub(crate) fn output(&self, file: &str) -> PathBuf {
         self.project.build_path(self.target).join("release").join(file)
     }
