@@ -2,7 +2,8 @@
 //!
 //! `ARCHITECTURE.md` describes the modules and the way data flows through them.
 
-// A phone has no command line or lab, which alone use some items. Desktop builds check all of them.
+// A phone has no command line or lab, which alone use some items. Desktop builds check those, and
+// `platform` turns the lints back on for the code that only phones compile.
 #![cfg_attr(any(target_os = "android", target_os = "ios"), allow(dead_code, unused_imports))]
 
 mod app;

@@ -1,4 +1,4 @@
-//! What the device is, and its motion sensor, vibration motor and speaker.
+//! What the device is, and its motion sensor and vibration motor.
 
 use std::sync::atomic::{AtomicI32, Ordering};
 
@@ -25,11 +25,6 @@ pub(crate) enum Haptic {
 
 pub(crate) fn device() -> Device {
     system::device()
-}
-
-/// Whether the mixer can start. Its thread panics when there is nothing to play through.
-pub(crate) fn has_sound_device() -> bool {
-    system::has_sound_device()
 }
 
 pub(crate) fn haptic(haptic: Haptic) {

@@ -68,9 +68,11 @@ pub(crate) fn release_lan() {
 
 fn kind_of(name: &str, address: Ipv4Addr) -> InterfaceKind {
     let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| name.starts_with(prefix));
+    // RFC 7335: a phone on an IPv6-only network gives itself one of these, which reaches no player.
+    let translated = matches!(address.octets(), [192, 0, 0, 0..8]);
     if address.is_loopback() {
         InterfaceKind::Loopback
-    } else if starts(&["rmnet", "ccmni", "pdp_ip", "seth_", "wwan", "v4-", "clat"]) {
+    } else if translated || starts(&["rmnet", "ccmni", "pdp_ip", "seth_", "wwan", "v4-", "clat"]) {
         InterfaceKind::Cellular
     } else if starts(&["swlan", "softap", "ap0", "ap1", "ap_br"])
         // On a Mac these bridges lead to virtual machines.
@@ -98,5 +100,6 @@ mod tests {
         names.sort_by_key(|name| kind_of(name, Ipv4Addr::new(10, 0, 0, 2)));
         assert_eq!(names, ["swlan0", "wlan0", "eth0", "tun0", "rmnet_data0"]);
         assert_eq!(kind_of("lo0", Ipv4Addr::LOCALHOST), InterfaceKind::Loopback);
+        assert_eq!(kind_of("ipsec1", Ipv4Addr::new(192, 0, 0, 6)), InterfaceKind::Cellular);
     }
 }

@@ -11,27 +11,31 @@ mod lan;
 mod logging;
 mod readings;
 mod screen;
+mod sound;
 mod storage;
 mod window;
 
 #[cfg(target_os = "android")]
 #[path = "android/mod.rs"]
+#[warn(dead_code, unused_imports)]
 mod system;
 #[cfg(target_os = "ios")]
 #[path = "ios/mod.rs"]
+#[warn(dead_code, unused_imports)]
 mod system;
 #[cfg(not(any(target_os = "android", target_os = "ios")))]
 #[path = "desktop/mod.rs"]
 mod system;
 
 pub(crate) use crash::take_panic_report;
-pub(crate) use device::{Device, Haptic, device, haptic, has_sound_device, listen_to_tilt, tilt};
+pub(crate) use device::{Device, Haptic, device, haptic, listen_to_tilt, tilt};
 pub(crate) use events::{Event, Touch, TouchPhase};
 pub(crate) use lan::{
     Interface, InterfaceKind, LanNeeds, hold_lan, network_interfaces, release_lan,
 };
 pub(crate) use readings::{Readings, Thermal, readings};
 pub(crate) use screen::{Insets, Screen, keep_awake, screen};
+pub(crate) use sound::{open_mixer, run_mixer, sound_interruptions};
 pub(crate) use storage::{data_dir, recordings_dir, share_file, write_atomically};
 pub(crate) use window::{WindowError, begin_text_entry, leave, open_window, poll_events, rest};
 

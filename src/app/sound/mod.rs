@@ -37,6 +37,9 @@ pub(crate) struct Voice {
 pub(crate) struct Speaker {
     /// Opened by the first sound, so that menus and muted play start no audio thread.
     device: OnceCell<Option<AudioContext>>,
+    /// Whether the last frame had sound.
+    audible: bool,
+    interruptions: u32,
     clips: BTreeMap<Clip, Sound>,
     playing: BTreeMap<Clip, Playback>,
     last_impact_s: f64,
@@ -45,10 +48,15 @@ pub(crate) struct Speaker {
 impl Speaker {
     /// Call it every frame. `None` is silence.
     pub(crate) fn play(&mut self, view: Option<&View>, own_rig: &Rig) {
-        if view.is_none() && self.playing.is_empty() {
-            return;
+        let was_audible = std::mem::replace(&mut self.audible, view.is_some());
+        if self.audible {
+            self.open(was_audible);
         }
-        let Some(device) = self.device.get_or_init(open_device) else { return };
+        let Some(Some(device)) = self.device.get_mut() else { return };
+        if self.audible != was_audible {
+            platform::run_mixer(device, self.audible);
+        }
+        let device = &*device;
         let mut start = |clip: Clip, looped, volume| {
             let sound = self.clips.entry(clip).or_insert_with(|| Sound::load(device, &clip.wav()));
             sound.play(device, PlaySoundParams { looped, volume })
@@ -72,12 +80,28 @@ impl Speaker {
             start(clip, false, volume);
         }
     }
+
+    /// Replaces a mixer that was interrupted. One that was refused is asked for again after a silence.
+    fn open(&mut self, was_audible: bool) {
+        let interruptions = platform::sound_interruptions();
+        let interrupted =
+            std::mem::replace(&mut self.interruptions, interruptions) != interruptions;
+        let refused = !was_audible && matches!(self.device.get(), Some(None));
+        if (interrupted || refused)
+            && let Some(Some(old)) = self.device.take()
+        {
+            // It cannot be closed, and must be silent if the system starts it again.
+            std::mem::take(&mut self.clips).values().for_each(|sound| sound.delete(&old));
+            self.playing.clear();
+        }
+        self.device.get_or_init(open_device);
+    }
 }
 
 fn open_device() -> Option<AudioContext> {
-    let present = platform::has_sound_device();
-    if !present {
+    let mixer = platform::open_mixer();
+    if mixer.is_none() {
         log::warn!("there is no sound device, so the game is silent");
     }
-    present.then(AudioContext::new)
+    mixer
 }

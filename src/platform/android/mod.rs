@@ -6,6 +6,7 @@ mod host;
 use std::ffi::{CString, c_char, c_int};
 
 use macroquad::miniquad::{self, conf::Conf};
+use quad_snd::AudioContext;
 
 use super::Readings;
 use super::readings::resident_bytes;
@@ -47,8 +48,12 @@ pub(super) fn begin_frame() {
 }
 
 /// OpenSL ES is part of every Android system.
-pub(super) fn has_sound_device() -> bool {
+pub(super) fn sound_is_available() -> bool {
     true
+}
+
+pub(super) fn run_mixer(mixer: &mut AudioContext, on: bool) {
+    if on { mixer.resume() } else { mixer.pause() }
 }
 
 pub(super) fn write_log(level: log::Level, message: &str) {

@@ -43,7 +43,7 @@ pub(super) fn check_display() -> Result<(), String> {
 }
 
 /// Opens the same devices as the mixer.
-pub(in crate::platform) fn has_sound_device() -> bool {
+pub(in crate::platform) fn sound_is_available() -> bool {
     const PLAYBACK: c_int = 0;
     const NONBLOCK: c_int = 1;
     extern "C" fn stay_quiet() {}

@@ -13,13 +13,14 @@ use std::process::{Command, Stdio};
 
 use glam::Vec3;
 use macroquad::miniquad::conf::Conf;
+use quad_snd::AudioContext;
 
 use super::{Device, LanNeeds, Readings};
 
 pub(super) use emulation::screen;
 pub(super) use input::{begin_frame, begin_text_entry};
 #[cfg(target_os = "linux")]
-pub(super) use linux::has_sound_device;
+pub(super) use linux::sound_is_available;
 
 pub(super) fn check_window() -> Result<(), String> {
     emulation::check()?;
@@ -35,9 +36,11 @@ pub(super) fn configure_window(conf: &mut Conf) {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn has_sound_device() -> bool {
+pub(super) fn sound_is_available() -> bool {
     true
 }
+
+pub(super) fn run_mixer(_mixer: &mut AudioContext, _on: bool) {}
 
 pub(super) fn write_log(level: log::Level, message: &str) {
     // A closed standard error must not end the game.

@@ -7,29 +7,39 @@ mod dialogs;
 mod readings;
 mod scene;
 mod sensors;
+mod sound;
 mod view;
 
+use std::ffi::{CString, c_char};
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use macroquad::miniquad::conf::{AppleGfxApi, Conf};
 use objc2::{ClassType, MainThreadMarker};
-use objc2_foundation::{NSHomeDirectory, NSString, ns_string};
+use objc2_foundation::NSHomeDirectory;
 use objc2_ui_kit::UIApplication;
+use quad_snd::AudioContext;
 
 use super::LanNeeds;
 
 pub(super) use dialogs::{begin_text_entry, share_file};
 pub(super) use readings::{device, readings};
 pub(super) use sensors::{listen_to_tilt, upward, vibrate};
+pub(super) use sound::sound_is_available;
 pub(super) use view::screen;
 
 // miniquad uses this without naming it to the linker.
 #[link(name = "OpenGLES", kind = "framework")]
 unsafe extern "C" {}
 
+type LogWriter = unsafe extern "C" fn(line: *const c_char);
+
+static LOG_WRITER: OnceLock<LogWriter> = OnceLock::new();
+
 /// The Xcode project's `main` calls this.
 #[unsafe(no_mangle)]
-extern "C" fn start_app() {
+extern "C" fn start_app(log_writer: LogWriter) {
+    LOG_WRITER.get_or_init(|| log_writer);
     // Locking the phone can break a socket, and sending on it must then fail, not kill the process.
     // SAFETY: ignoring a signal installs no handler.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
@@ -46,18 +56,15 @@ pub(super) fn configure_window(conf: &mut Conf) {
     conf.high_dpi = true;
 }
 
-/// Audio queues are part of every iOS system.
-pub(super) fn has_sound_device() -> bool {
-    true
-}
+/// iOS suspends the mixer with the app.
+pub(super) fn run_mixer(_mixer: &mut AudioContext, _on: bool) {}
 
 pub(super) fn write_log(level: log::Level, message: &str) {
-    unsafe extern "C" {
-        fn NSLog(format: &NSString, ...);
+    let line = format!("{}: {message}", level.as_str().to_lowercase()).replace('\0', " ");
+    if let (Some(write), Ok(line)) = (LOG_WRITER.get(), CString::new(line)) {
+        // SAFETY: it takes a C string, on any thread.
+        unsafe { write(line.as_ptr()) };
     }
-    let line = NSString::from_str(&format!("{}: {message}", level.as_str().to_lowercase()));
-    // SAFETY: the format takes one object.
-    unsafe { NSLog(ns_string!("%@"), &*line) };
 }
 
 pub(super) fn keep_awake(on: bool) {

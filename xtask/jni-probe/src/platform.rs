@@ -18,10 +18,6 @@ mod screen;
 mod system {
     pub(super) use super::bridge::{screen, upward};
     pub(super) use super::host::{device, hold_lan, keep_awake, listen_to_tilt, readings, vibrate};
-
-    pub(super) fn has_sound_device() -> bool {
-        false
-    }
 }
 
 use std::path::Path;

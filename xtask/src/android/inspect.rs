@@ -70,6 +70,7 @@ fn check_manifest(project: &Project, tools: &AndroidTools, apk: &Path) -> Result
         format!("application: label='{}' icon='res/", project.mobile.app().stylized_name()),
         format!("launchable-activity: name='{}'", project.activity),
         "native-code: 'arm64-v8a'".into(),
+        "  uses-gl-es: '0x30000'".into(),
     ] {
         let found = badging.lines().any(|line| line.starts_with(&expected));
         ensure!(found, "the manifest lacks {expected}");
@@ -92,6 +93,11 @@ fn check_library(bytes: &[u8]) -> Result<BTreeSet<String>> {
     for segment in library.elf_program_headers() {
         let kind = segment.p_type(order);
         ensure!(kind != elf::PT_TLS, "thread-local segments need Android 10");
+        if kind == elf::PT_GNU_RELRO {
+            // Otherwise Android opens the game with a warning, in its compatibility mode.
+            let end = segment.p_vaddr(order) + segment.p_memsz(order);
+            ensure!(end.is_multiple_of(PAGE_BYTES), "the RELRO segment does not end at 16 KB");
+        }
         if kind == elf::PT_LOAD {
             ensure!(segment.p_align(order) >= PAGE_BYTES, "a segment is not aligned to 16 KB");
             let both = elf::PF_W | elf::PF_X;

@@ -38,7 +38,7 @@ pub(super) fn build(project: &Project) -> Result<PathBuf> {
         .envs(prepare(project, &rust)?)
         .args(["--crate-type=cdylib", "--", "-Cstrip=symbols"])
         .arg(format!("-Clink-args=--no-as-needed {needed} --build-id=sha1 -soname libshunt.so"))
-        .arg(format!("-Clink-arg=-zmax-page-size={PAGE_BYTES}"))
+        .arg(format!("-Clink-args=-zmax-page-size={PAGE_BYTES} -zcommon-page-size={PAGE_BYTES}"))
         .run()?;
     Ok(rust.output("libshunt.so"))
 }

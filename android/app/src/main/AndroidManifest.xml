@@ -12,7 +12,8 @@
     <uses-permission android:name="android.permission.WAKE_LOCK" />
     <uses-permission android:name="android.permission.VIBRATE" />
 
-    <uses-feature android:glEsVersion="0x00020000" android:required="true" />
+    <!-- miniquad asks for version 2, and then draws with calls of version 3. -->
+    <uses-feature android:glEsVersion="0x00030000" android:required="true" />
     <uses-feature android:name="android.hardware.touchscreen.multitouch.distinct" android:required="true" />
     <uses-feature android:name="android.hardware.wifi" android:required="false" />
 
