@@ -5,6 +5,7 @@ use super::hud::Hud;
 use super::scene::{ChaseCamera, DrawCounts};
 use super::screen::{Context, Performance, Screen};
 use super::screens::{JoinByAddress, Notice, Pause, SettingsPage, Setup, Tab, Title};
+use super::self_check::SelfCheck;
 use super::settings::Settings;
 use super::staging;
 use crate::game::{Rate, ReplicaReport, VehicleView};
@@ -36,6 +37,7 @@ pub(super) fn screens() -> Vec<Exhibit> {
         exhibit("settings-controls", SettingsPage::new(Tab::Controls), menu(|_| {})),
         exhibit("settings-game", SettingsPage::new(Tab::Game), menu(|_| {})),
         exhibit("settings-tools", SettingsPage::new(Tab::Tools), menu(|_| {})),
+        exhibit("self-check", SelfCheck::example(), menu(|_| {})),
         exhibit("notice", Notice::new("Shunt crashed last time", crash), menu(|_| {})),
         exhibit("pause", Pause, driving(Kind::Car, |_| {})),
         exhibit("drive-wheel", Hud::new(), driving(Kind::Car, |s| s.steering = Steering::Wheel)),

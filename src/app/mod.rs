@@ -15,6 +15,7 @@ mod pictures;
 mod scene;
 mod screen;
 mod screens;
+mod self_check;
 mod settings;
 mod shell;
 mod sound;

@@ -4,9 +4,10 @@ use super::vehicle_picker;
 use crate::app::colour::Colour;
 use crate::app::driving::Steering;
 use crate::app::screen::{Context, Go, Pace, Screen, TextEntry};
+use crate::app::self_check::SelfCheck;
 use crate::app::settings::Settings;
 use crate::app::ui::theme::{ACCENT, CORNER};
-use crate::app::ui::{GAP, Rect, THUMB, Text, Ui};
+use crate::app::ui::{GAP, Rect, THUMB, Text, Tone, Ui};
 use crate::net::Profile;
 use crate::platform;
 use crate::replication::Method;
@@ -143,6 +144,11 @@ fn tools(ui: &mut Ui, mut body: Rect, context: &mut Context) -> Go {
     let row = ui.row(&mut body, "Replication");
     if ui.choice(row, &methods, &mut method) {
         context.set_method(method);
+    }
+
+    let row = ui.row(&mut body, "This device");
+    if ui.button(row, "Self-check", Tone::Plain) {
+        return Go::push(SelfCheck::open());
     }
     Go::Stay
 }
