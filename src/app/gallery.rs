@@ -54,6 +54,7 @@ pub(super) fn screens() -> Vec<Exhibit> {
             with_widest_figures(driving(Kind::Car, |s| s.overlay = true)),
         ),
     ];
+    exhibits.push(exhibit("drive-overturned", Hud::new(), overturned(driving(Kind::Bike, |_| {}))));
     for kind in Kind::ALL {
         exhibits.push(exhibit(
             &format!("title-{kind}"),
@@ -80,6 +81,13 @@ pub(super) fn driving(kind: Kind, choose: impl FnOnce(&mut Settings)) -> Context
     let view = staging::parked(&[kind; 8]);
     let camera = ChaseCamera::default().follow(&view, 0.0);
     Context { view: Some(view), camera, tilt_rad: Some(0.0), ..menu(choose) }
+}
+
+fn overturned(mut context: Context) -> Context {
+    if let Some(view) = &mut context.view {
+        view.vehicles[0].motion.rotation *= glam::Quat::from_rotation_z(1.4);
+    }
+    context
 }
 
 fn with_widest_figures(mut context: Context) -> Context {

@@ -8,6 +8,7 @@ mod colour;
 mod driving;
 mod fingers;
 mod gallery;
+mod hits;
 mod hud;
 mod input;
 mod look;

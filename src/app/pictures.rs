@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use glam::{Quat, Vec2, Vec3, vec2, vec3};
 
 use super::gallery::{self, Exhibit};
-use super::hud::{Hud, tags};
+use super::hud::netcode::mode_colour;
+use super::hud::tags;
 use super::scene::{Camera, ChaseCamera, Scene, Shot, Target, read_pixels};
-use super::screen::{Context, Screen};
+use super::screen::Context;
 use super::staging::{self, Showcase};
-use super::ui::{Display, Ui};
+use super::ui::{Display, Text, Ui};
 use super::window;
-use crate::game::{BotPilot, Device, Entry, Peer, View};
+use crate::game::{BotPilot, Device, Entry, Peer, ReplicaReport, View};
 use crate::motion::Motion;
 use crate::net::emulator::Conditions;
 use crate::net::{Identity, MatchInfo, MatchMode, Profile};
@@ -22,7 +23,7 @@ use crate::sim::{Kind, MapId};
 
 const FRAME_S: f32 = 1.0 / 60.0;
 /// The film keeps every third frame, from this many before the crash to this many after.
-const FILM_FRAMES: [usize; 2] = [66, 84];
+const FILM_FRAMES: [usize; 2] = [48, 66];
 /// A hit is worth filming when it changes a car's velocity by this much.
 const HARD_HIT_M_PER_S: f32 = 9.0;
 
@@ -71,23 +72,23 @@ impl Studio {
     fn vehicles(&mut self) -> Result<(), String> {
         let mut view = staging::parked(&Kind::ALL);
         let map = view.map.clone();
-        let mut seawards = (0..200).map(|step| vec3(-62.0, 0.0, 130.0 + step as f32 * 0.5));
+        let mut seawards = (0..200).map(|step| vec3(-40.0, 0.0, 130.0 + step as f32 * 0.5));
         let shore =
             seawards.find(|&spot| map.scenery.terrain.height(spot) < 0.0).unwrap_or_default();
         let places = [
-            (0.0, -4.6, 0.0),
-            (4.0, -2.6, 0.0),
-            (1.5, 4.2, 0.0),
-            (-6.5, -1.0, 2.6),
-            (5.4, 0.6, 1.2),
+            (2.5, -5.4, 0.0),
+            (3.6, -1.9, 0.0),
+            (2.5, 5.2, 0.0),
+            (-1.5, 3.2, 3.0),
+            (7.0, 1.0, 1.0),
         ];
         for (vehicle, (x, z, raised)) in view.vehicles.iter_mut().zip(places) {
             let motion = map.resting(vehicle.kind, shore.x + x, shore.z + z, vec3(0.8, 0.0, 0.6));
             vehicle.motion = Motion { position: motion.position + Vec3::Y * raised, ..motion };
         }
-        let target = shore + Vec3::Y * 1.5;
+        let target = shore + Vec3::Y * 2.1;
         let camera = Camera {
-            eye: target + vec3(17.5, 2.8, 0.5),
+            eye: target + vec3(18.5, 1.6, 0.5),
             target,
             field_of_view_rad: 0.5,
             ..Camera::default()
@@ -102,19 +103,20 @@ impl Studio {
     fn crash(&mut self) -> Result<(), String> {
         let frames = record_crash().ok_or("the bots did not crash within a minute")?;
         for player in 0..2 {
-            let (mut chase, mut hud) = (ChaseCamera::default(), Hud::new());
+            let mut chase = ChaseCamera::default();
             self.scene.tidy();
-            for (number, view) in frames.iter().map(|views| &views[player]).enumerate() {
+            for (number, Seen { view, replicas }) in
+                frames.iter().map(|both| &both[player]).enumerate()
+            {
                 let camera = chase.follow(view, FRAME_S);
                 self.scene.advance(view, FRAME_S);
                 if number % 3 == 0 {
-                    let mut context =
-                        Context { view: Some(view.clone()), camera, ..Context::default() };
-                    self.ui.begin(plain(vec2(960.0, 540.0)));
-                    hud.frame(&mut self.ui, &mut context);
+                    let context = Context { camera, ..Context::default() };
+                    self.ui.begin(plain(vec2(880.0, 520.0)));
+                    caption(&mut self.ui, view, replicas);
                     self.save(&format!("film/{player}-{:03}.png", number / 3), view, &context)?;
                 }
-                if player == 0 && number == FILM_FRAMES[0] + 7 {
+                if player == 0 && number == FILM_FRAMES[0] + 6 {
                     self.still(view)?;
                 }
             }
@@ -124,9 +126,9 @@ impl Studio {
 
     fn still(&mut self, view: &View) -> Result<(), String> {
         let [own, other] = [0, 1].map(|index| view.vehicles[index].motion.position);
-        let target = own.midpoint(other) + Vec3::Y * 0.6;
-        let back = Quat::from_rotation_y(1.05) * (own - other).with_y(0.0).normalize();
-        let eye = target + back * 8.5 + Vec3::Y * 1.9;
+        let target = own.midpoint(other) + Vec3::Y * 0.7;
+        let back = Quat::from_rotation_y(1.3) * (own - other).with_y(0.0).normalize();
+        let eye = target + back * 8.8 + Vec3::Y * 1.3;
         let camera =
             Camera { eye, target, roll_rad: 0.05, field_of_view_rad: 0.66, shift: Vec2::ZERO };
         self.ui.begin(plain(vec2(3200.0, 1440.0)));
@@ -150,6 +152,23 @@ impl Studio {
     }
 }
 
+/// One player's frame.
+struct Seen {
+    view: View,
+    replicas: Vec<ReplicaReport>,
+}
+
+/// Says whose screen this is, and what the other's replica is doing.
+fn caption(ui: &mut Ui, view: &View, replicas: &[ReplicaReport]) {
+    let ([own, _], [replica]) = (&view.vehicles[..], replicas) else { return };
+    let strip = ui.safe().cut_top(9.0);
+    ui.panel(strip);
+    let (strip, style) = (strip.inset(2.5, 0.0), Text::HEADING.size(4.8));
+    ui.label(strip, &format!("{}'s screen", own.profile.name), style);
+    let mode = format!("replica: {}", replica.mode);
+    ui.label(strip, &mode, style.colour(mode_colour(replica.mode)).right());
+}
+
 /// A phone-sized screen without a notch.
 fn plain(size_px: Vec2) -> Display {
     Display { size_px, px_per_mm: size_px.y / 68.0, insets_px: [0.0; 4] }
@@ -157,7 +176,7 @@ fn plain(size_px: Vec2) -> Display {
 
 /// Runs a derby between two peers over an emulated link, and returns both players' views of the
 /// first hard hit.
-fn record_crash() -> Option<Vec<[View; 2]>> {
+fn record_crash() -> Option<Vec<[Seen; 2]>> {
     let entry = Entry::Host(MatchInfo { id: 1, map: MapId::Island, mode: MatchMode::Derby });
     let [host, guest] = [8, 16].map(|token| Identity::new([token; 32], 0, 1));
     let mut device =
@@ -169,18 +188,18 @@ fn record_crash() -> Option<Vec<[View; 2]>> {
     let (mut pilot, mut frames, mut crash) = (BotPilot::new(1), Vec::new(), None);
     for frame in 0..3600 {
         device.update(f64::from(frame) * f64::from(FRAME_S), &mut pilot);
-        let Ok(views) = <[View; 2]>::try_from(device.peers().map(Peer::view).collect::<Vec<_>>())
-        else {
+        let seen = |peer: &Peer| Seen { view: peer.view(), replicas: peer.replica_reports() };
+        let Ok(both) = <[Seen; 2]>::try_from(device.peers().map(seen).collect::<Vec<_>>()) else {
             continue;
         };
-        let hard = views[0]
+        let hard = (both[0].view)
             .impacts
             .iter()
             .any(|hit| hit.other.is_some() && hit.strength > HARD_HIT_M_PER_S);
         if hard && crash.is_none() && frames.len() >= FILM_FRAMES[0] {
             crash = Some(frames.len());
         }
-        frames.push(views);
+        frames.push(both);
         if let Some(crash) = crash.filter(|crash| frames.len() == crash + FILM_FRAMES[1]) {
             return Some(frames.split_off(crash - FILM_FRAMES[0]));
         }

@@ -12,7 +12,7 @@ use super::settings::Settings;
 use super::sound::Speaker;
 use super::staging::Showcase;
 use super::ui::Ui;
-use super::{input, window};
+use super::{hits, input, window};
 use crate::controls::Controls;
 use crate::live::{self, Launch, Live};
 use crate::platform::{self, Event, Haptic};
@@ -135,7 +135,9 @@ impl Shell {
         let moved = !matches!(go, Go::Stay);
         self.follow(go)?;
         self.save_settings();
-        Ok(self.pace(had_input || moved))
+        // A full atlas left letters out of this frame, which must not be the one that stays.
+        let incomplete = self.ui.canvas.atlas.overflowed();
+        Ok(self.pace(had_input || moved || incomplete))
     }
 
     /// Returns whether there was any.
@@ -203,9 +205,8 @@ impl Shell {
             platform::haptic(Haptic::Tick);
         }
         let Some(view) = view else { return };
-        let own = view.vehicles.first().map(|own| own.player);
-        let felt = view.impacts.iter().filter(|impact| Some(impact.player) == own);
-        if let Some(strength) = felt.map(|impact| impact.strength).reduce(f32::max) {
+        let felt = view.vehicles.iter().take(1).flat_map(|own| hits::felt_by(view, own));
+        if let Some(strength) = felt.map(|hit| hit.m_per_s).reduce(f32::max) {
             platform::haptic(Haptic::Impact((strength / FULL_BUZZ_M_PER_S).min(1.0)));
         }
     }

@@ -8,7 +8,7 @@ use crate::controls::Controls;
 use crate::game::{VehicleView, View};
 use crate::net::{PlayerId, Profile};
 use crate::replication::{Method, Mode};
-use crate::sim::{Kind, Layout, MapId};
+use crate::sim::{Kind, Layout, MapId, Medium};
 
 const NAMES: [&str; 5] = ["Ada", "Дмитрий", "王小明", "Zoë", "Wwwwwwwwwwwwwwww"];
 const SWING_S: f32 = 1.1;
@@ -47,6 +47,10 @@ impl Showcase {
         self.shown_s = (self.shown_s + dt_s).min(SWING_S);
         let remaining = (1.0 - self.shown_s / SWING_S).powi(3);
         let mut view = parked(&[settings.vehicle]);
+        if settings.vehicle.spec().medium == Medium::Air {
+            // On its own grid, the first ring would be in the way.
+            view.vehicles[0].motion = view.map.start(settings.vehicle, Layout::Roam, 0);
+        }
         view.vehicles[0].profile = Arc::new(settings.profile());
         let angle_rad = SWING_RAD[1] + (SWING_RAD[0] - SWING_RAD[1]) * remaining;
         let camera = Camera::showcase(&view.vehicles[0], angle_rad);

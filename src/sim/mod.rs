@@ -15,8 +15,8 @@ mod world;
 pub(crate) use bot::{Bot, Decision, Task};
 pub(crate) use kind::{Kind, Medium, Spec};
 pub(crate) use map::{
-    Arena, Course, Gate, Hit, Layout, Map, MapId, Prop, PropKind, RoadSection, Role, Scenery,
-    Solid, Surface, Terrain,
+    Arena, Course, Gate, Hit, Layout, Map, MapId, Prop, PropKind, RoadSection, Role, Solid,
+    Surface, Terrain,
 };
 pub(crate) use rig::{Rig, Tread, Wheel};
 pub(crate) use world::{BodyId, Contact, World};

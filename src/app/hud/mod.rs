@@ -2,16 +2,15 @@
 
 mod invitation;
 mod minimap;
-mod netcode;
+pub(super) mod netcode;
+mod pointers;
 pub(super) mod tags;
-
-use std::f32::consts::PI;
 
 use super::colour::Colour;
 use super::driving;
 use super::screen::{Context, Go, Layer, Screen, Slots};
 use super::screens::Pause;
-use super::ui::theme::{ACCENT, BAD, INK};
+use super::ui::theme::{ACCENT, BAD, CORNER, INK};
 use super::ui::{GAP, Icon, Rect, THUMB, Text, Tone, Typed, Ui};
 use crate::game::VehicleView;
 
@@ -40,8 +39,14 @@ impl Screen for Hud {
         context.driving.draw(ui, context.scheme(own.kind));
 
         let mut free = ui.safe();
-        let pedals = free.cut_bottom(driving::HEIGHT);
-        speedometer(ui, Rect::around(pedals.at(0.5, 0.73), 16.0, 13.0), own);
+        let mut between_thumbs = free.cut_bottom(driving::HEIGHT).centred(20.0, driving::HEIGHT);
+        if !is_overturned(own) {
+            speedometer(ui, between_thumbs.cut_bottom(5.4), own);
+        } else if ui.button(between_thumbs.cut_bottom(THUMB + 1.0), "Reset", Tone::Primary)
+            && let Some(live) = &mut context.live
+        {
+            live.reset_vehicle();
+        }
 
         let overlay = context.settings.overlay;
         let corner = free.cut_right(if overlay { netcode::CONTROLS_WIDTH } else { MINIMAP_SIDE });
@@ -64,6 +69,7 @@ impl Screen for Hud {
                 wanted => go = wanted,
             }
         }
+        pointers::draw(ui, &view, &context.camera, context.next_gate);
         if overlay {
             netcode::table(ui, free, &view, &context.replicas);
             netcode::controls(ui, corner, context);
@@ -97,15 +103,24 @@ fn buttons(ui: &mut Ui, rect: Rect, context: &mut Context) -> Go {
     if paused { Go::push(Pause) } else { Go::Stay }
 }
 
+/// On its side or its roof, and no longer tumbling.
+fn is_overturned(own: &VehicleView) -> bool {
+    own.motion.up().y < 0.5 && own.motion.velocity.length() < 6.0
+}
+
+/// Low and flat, so that it stays under the player's vehicle.
 fn speedometer(ui: &mut Ui, rect: Rect, own: &VehicleView) {
-    const SWEEP: [f32; 2] = [0.8 * PI, 2.2 * PI];
     let speed = own.motion.velocity.length();
     let share = (speed / own.kind.spec().top_speed).clamp(0.01, 1.0);
-    let (centre, radius) = (rect.centre(), rect.h / 2.0);
-    ui.canvas.circle(centre, radius, INK.faded(0.5));
-    ui.canvas.arc(centre, radius - 0.9, SWEEP, 0.8, Colour::WHITE.faded(0.25));
-    let reached = [SWEEP[0], SWEEP[0] + (SWEEP[1] - SWEEP[0]) * share];
-    ui.canvas.arc(centre, radius - 0.9, reached, 0.8, ACCENT.mix(BAD, share * 3.0 - 2.0));
-    ui.label(rect, &format!("{:.0}", speed * 3.6), Text::HEADING.size(4.4).centre());
-    ui.label(Rect { y: rect.y + 3.7, ..rect }, "km/h", Text::SMALL.size(1.9).centre());
+    ui.canvas.rounded(rect, CORNER, INK.faded(0.55));
+    let [left, right] = [0.1, 0.9].map(|across| rect.at(across, 0.86));
+    ui.canvas.line(left, right, 0.55, Colour::WHITE.faded(0.25));
+    ui.canvas.line(left, left.lerp(right, share), 0.55, ACCENT.mix(BAD, share * 3.0 - 2.0));
+    let mut line = Rect { h: rect.h * 0.84, ..rect };
+    ui.label(
+        line.cut_left(rect.w * 0.53),
+        &format!("{:.0}", speed * 3.6),
+        Text::HEADING.size(4.0).right(),
+    );
+    ui.label(Rect { y: line.y + 0.6, ..line }, "km/h", Text::SMALL);
 }

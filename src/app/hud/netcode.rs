@@ -13,6 +13,10 @@ const ROW: f32 = 2.8;
 const CELL: Text = Text::BODY.size(2.0);
 const NAME_WIDTH: f32 = 9.5;
 const MODE_WIDTH: f32 = 10.6;
+/// The table keeps this far from the middle of the screen, where the crashes are, if it can do so
+/// and still be wide enough for four columns.
+const CLEAR_AHEAD: f32 = 8.0;
+const NARROWEST_TABLE: f32 = 47.5;
 
 /// A heading, a width and a reading.
 type Column = (&'static str, f32, fn(&ReplicaReport) -> String);
@@ -25,12 +29,12 @@ const COLUMNS: [Column; 7] = [
     }),
     ("in B/s", 5.6, |report| format!("{:.0}", report.received.bytes_per_s)),
     ("out B/s", 6.8, |report| format!("{:.0}", report.sent.bytes_per_s)),
-    ("in Hz", 5.2, |report| format!("{:.0}", report.received.packets_per_s)),
-    ("past ms", 7.4, |report| format!("{:.0}", report.delay_s * 1e3)),
-    ("loss", 4.6, |report| format!("{:.0}%", report.loss * 100.0)),
+    ("past ms", 7.0, |report| format!("{:.0}", report.delay_s * 1e3)),
+    ("in Hz", 5.0, |report| format!("{:.0}", report.received.packets_per_s)),
+    ("loss", 5.4, |report| format!("{:.0}%", report.loss * 100.0)),
 ];
 
-pub(super) fn mode_colour(mode: Mode) -> Colour {
+pub(crate) fn mode_colour(mode: Mode) -> Colour {
     match mode {
         Mode::Master | Mode::Interpolate => GOOD,
         Mode::Extrapolate => ACCENT,
@@ -49,9 +53,10 @@ pub(super) fn table(ui: &mut Ui, room: Rect, view: &View, reports: &[ReplicaRepo
     rows.truncate(((room.h - GAP) / ROW - 1.0) as usize);
     rows.sort_by_key(|(report, _)| report.player);
 
+    let widest = (ui.safe().centre().x - CLEAR_AHEAD - room.x).max(NARROWEST_TABLE).min(room.w);
     let mut width = NAME_WIDTH + MODE_WIDTH + 2.0 * GAP;
     let fits = |column: &&Column| {
-        let fits = width + column.1 + 0.4 <= room.w;
+        let fits = width + column.1 + 0.4 <= widest;
         width += if fits { column.1 + 0.4 } else { 0.0 };
         fits
     };

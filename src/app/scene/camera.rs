@@ -6,6 +6,7 @@ use glam::{Mat4, Quat, Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
 use serde::Deserialize;
 
 use super::sky::VISIBILITY_M;
+use crate::app::hits;
 use crate::app::look::Look;
 use crate::game::{VehicleView, View};
 use crate::sim::Kind;
@@ -145,8 +146,7 @@ impl ChaseCamera {
     }
 
     fn shake(&mut self, view: &View, own: &VehicleView, dt_s: f32) -> Vec3 {
-        let felt = view.impacts.iter().filter(|impact| impact.player == own.player);
-        let added: f32 = felt.map(|impact| impact.strength / FULL_SHAKE_M_PER_S).sum();
+        let added: f32 = hits::felt_by(view, own).map(|hit| hit.m_per_s / FULL_SHAKE_M_PER_S).sum();
         self.shake = ((self.shake - SHAKE_FADE_PER_S * dt_s).max(0.0) + added).min(1.0);
         self.shake_s = if self.shake > 0.0 { self.shake_s + dt_s } else { 0.0 };
         (vec3(47.0, 61.0, 37.0) * self.shake_s + 1.0).map(f32::sin) * self.shake.powf(1.5)

@@ -11,7 +11,8 @@ use super::camera::Camera;
 use super::land::surface_colour;
 use super::mesh::Mesh;
 use crate::app::colour::Colour;
-use crate::game::{ImpactView, VehicleView};
+use crate::app::hits::Hit;
+use crate::game::VehicleView;
 use crate::sim::{Map, Medium, Rig, Surface, Tread};
 
 /// The oldest go first when there are more than these.
@@ -35,6 +36,8 @@ enum Shape {
     Spark,
     Shard,
     Flash,
+    /// A line in the air that the player rushes past.
+    Streak,
 }
 
 #[derive(Clone, Copy)]
@@ -115,8 +118,21 @@ impl Effects {
         }
     }
 
-    pub(super) fn impact(&mut self, impact: &ImpactView, vehicle: &VehicleView, map: &Map) {
-        let (force, point) = (impact.strength.min(20.0), impact.point);
+    /// Streaks round the edge of the picture near top speed.
+    pub(super) fn wind(&mut self, own: &VehicleView) {
+        let (way, speed) = own.motion.velocity.normalize_and_length();
+        let rush = ((speed / own.kind.spec().top_speed - 0.6) / 0.35).clamp(0.0, 1.0);
+        for _ in 0..self.count(45.0 * rush) {
+            let around = Quat::from_axis_angle(way, self.random.random_range(-1.9..1.9));
+            let out = around * Vec3::Y * self.random.random_range(3.5..6.0);
+            let position = own.motion.position + way * 9.0 + out + Vec3::Y * 1.5;
+            let colour = Colour::WHITE.faded(0.25 + 0.3 * rush);
+            self.emit(Shape::Streak, position, way * -12.0, [0.022, 0.35], colour);
+        }
+    }
+
+    pub(super) fn impact(&mut self, hit: &Hit, vehicle: &VehicleView, map: &Map) {
+        let (force, point) = (hit.m_per_s.min(20.0), hit.point);
         let carried = vehicle.motion.velocity * 0.6;
         let floor_m = map.floor(point);
         let mut burst = |shape, count: f32, speed: f32, size_and_life, colour| {
@@ -126,20 +142,20 @@ impl Effects {
             }
         };
         let paint = Colour::paint(vehicle.profile.colour);
-        burst(Shape::Puff, force * 0.4, 3.5, [0.4, 0.9], Colour::hex(0xe8e4de).faded(0.4));
-        burst(Shape::Shard, force * 0.8, 3.0 + force * 0.25, [0.13, 1.5], paint);
+        burst(Shape::Puff, force * 0.25, 4.5, [0.45, 0.9], Colour::hex(0xe8e4de).faded(0.4));
+        burst(Shape::Shard, force * 0.8, 3.0 + force * 0.25, [0.16, 1.8], paint);
         burst(
             Shape::Spark,
-            3.0 + force * 2.2,
+            2.0 + force * 1.8,
             4.0 + force * 0.5,
-            [0.035, 0.6],
-            Colour::hex(0xfff3b0),
+            [0.028, 0.6],
+            Colour::hex(0xfffbe0),
         );
         burst(
             Shape::Flash,
             (force / 4.0).min(1.0),
             0.0,
-            [0.5 + force * 0.07, 0.16],
+            [0.4 + force * 0.05, 0.13],
             Colour::hex(0xfff0a0),
         );
     }
@@ -276,6 +292,7 @@ impl Particle {
         let (gravity, drag) = match self.shape {
             Shape::Puff | Shape::Flash => (-0.6, 2.6),
             Shape::Foam => (0.0, 1.2),
+            Shape::Streak => (0.0, 0.0),
             Shape::Drop | Shape::Spark | Shape::Shard => (13.0, 0.8),
         };
         self.velocity = (self.velocity - Vec3::Y * gravity * dt_s) * (-drag * dt_s).exp();
@@ -302,12 +319,14 @@ impl Particle {
         let clear = ((self.position.distance(eye) - 2.5) / 3.0).clamp(0.0, 1.0);
         let thinning = self.colour.faded((1.0 - spent) * clear);
         match self.shape {
-            Shape::Puff | Shape::Drop => {
-                mesh.blend(ring(7, facing, swollen).map(|at| (at, thinning)))
-            }
+            Shape::Drop => mesh.blend(ring(5, facing, swollen).map(|at| (at, thinning))),
+            Shape::Puff => soft(mesh, self.position, thinning, ring(7, facing, swollen * 1.25)),
             Shape::Foam => {
-                let flat = Quat::from_rotation_x(TAU / 4.0);
-                mesh.blend(ring(6, flat, swollen).map(|at| (at, self.colour.faded(1.0 - spent))));
+                let rim = ring(7, Quat::from_rotation_x(TAU / 4.0), swollen * 1.2);
+                soft(mesh, self.position, self.colour.faded(1.0 - spent), rim);
+            }
+            Shape::Streak => {
+                self.dart(mesh, eye, 0.3, [self.colour.faded((spent * 3.0).min(1.0)); 2])
             }
             Shape::Shard => {
                 let tumble =
@@ -317,15 +336,9 @@ impl Particle {
                 mesh.blend(ring(3, tumble, radius).map(|at| (at, colour)));
             }
             Shape::Spark => {
-                let across =
-                    self.velocity.cross(eye - self.position).normalize_or_zero() * self.radius_m;
-                let head = self
-                    .colour
-                    .mix(Colour::hex(0xffa020), spent * 1.5)
-                    .faded((3.0 - 3.0 * spent).min(1.0));
-                let tail =
-                    (self.position - self.velocity * 0.055, Colour::hex(0xff7a10).faded(0.4));
-                mesh.blend([(self.position + across, head), (self.position - across, head), tail]);
+                let opacity = (3.0 - 3.0 * spent).min(1.0);
+                let head = self.colour.mix(Colour::hex(0xffd030), spent * 1.5).faded(opacity);
+                self.dart(mesh, eye, 0.05, [head, Colour::hex(0xff9a10).faded(0.7 * opacity)]);
             }
             Shape::Flash => {
                 let rays = ring(14, facing, self.radius_m * (0.7 + spent)).enumerate();
@@ -337,6 +350,20 @@ impl Particle {
             }
         }
     }
+
+    /// Pointed at both ends, and as long as its travel in `seconds`.
+    fn dart(&self, mesh: &mut Mesh, eye: Vec3, seconds: f32, [head, tail]: [Colour; 2]) {
+        let across = self.velocity.cross(eye - self.position).normalize_or_zero() * self.radius_m;
+        let along = self.velocity * seconds;
+        let corners = [(across, head), (along * 0.15, head), (-across, head), (-along, tail)];
+        mesh.blend(corners.map(|(out, colour)| (self.position + out, colour)));
+    }
+}
+
+/// A polygon that is thickest in its middle.
+fn soft(mesh: &mut Mesh, middle: Vec3, colour: Colour, rim: impl Iterator<Item = Vec3> + Clone) {
+    let closed = rim.clone().chain(rim.take(1)).map(|at| (at, colour.faded(0.12)));
+    mesh.blend([(middle, colour.faded(1.7))].into_iter().chain(closed));
 }
 
 #[cfg(test)]

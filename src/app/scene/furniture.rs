@@ -5,21 +5,22 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, Quat, Vec3, vec3};
 
 use super::land::{KERB_RED, chequer};
+use super::landmarks;
 use super::mesh::{Material, Mesh, circle, scatter};
 use crate::app::colour::Colour;
 use crate::sim::{Gate, Kind, Map, Medium, Prop, PropKind, Role, Solid};
 
-const fn matte(rgb: u32) -> Colour {
+pub(super) const fn matte(rgb: u32) -> Colour {
     Material::Matte.of(Colour::hex(rgb))
 }
 
-const WHITE: Colour = matte(0xf4f2ea);
-const RED: Colour = Material::Matte.of(KERB_RED);
-const BLUE: Colour = matte(0x2b6fe0);
-const YELLOW: Colour = matte(0xffc61a);
+pub(super) const WHITE: Colour = matte(0xf4f2ea);
+pub(super) const RED: Colour = Material::Matte.of(KERB_RED);
+pub(super) const BLUE: Colour = matte(0x2b6fe0);
+pub(super) const YELLOW: Colour = matte(0xffc61a);
 const ORANGE: Colour = matte(0xff7a1a);
-const STEEL: Colour = matte(0x4a5266);
-const WINDOW: Colour = matte(0x2c4f7c);
+pub(super) const STEEL: Colour = matte(0x4a5266);
+pub(super) const WINDOW: Colour = matte(0x2c4f7c);
 
 /// Everything that casts a shadow.
 pub(super) fn standing(mesh: &mut Mesh, map: &Map) {
@@ -29,6 +30,8 @@ pub(super) fn standing(mesh: &mut Mesh, map: &Map) {
             Role::Rock => rock(mesh, solid),
             Role::Building => building(mesh, solid),
             Role::Gantry => gantry(mesh, solid),
+            Role::Stand => landmarks::stand(mesh, solid),
+            Role::Lighthouse => landmarks::lighthouse(mesh, solid),
             Role::Ramp => {}
         }
     }
@@ -67,7 +70,7 @@ pub(super) fn ramps(mesh: &mut Mesh, map: &Map) {
     }
 }
 
-fn middle(solid: &Solid) -> Vec3 {
+pub(super) fn middle(solid: &Solid) -> Vec3 {
     solid.corners.iter().sum::<Vec3>() / 8.0
 }
 
@@ -177,6 +180,9 @@ fn unit_prop(mesh: &mut Mesh, prop: &Prop) {
                 [WHITE, RED][span]
             });
         }
+        PropKind::Flag => landmarks::flag(mesh, chance),
+        PropKind::Chevron => landmarks::chevron(mesh),
+        PropKind::Balloon => landmarks::balloon(mesh, chance),
         PropKind::Buoy => {
             let profile = [[-0.1, 0.42], [0.2, 0.45], [0.45, 0.22], [0.7, 0.15], [1.0, 0.0]];
             mesh.lathe(&profile, 6, |span, _| if span == 2 { WHITE } else { ORANGE });

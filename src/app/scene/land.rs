@@ -39,7 +39,7 @@ pub(super) fn ground(mesh: &mut Mesh, map: &Map) {
         tiles(mesh, scenery.terrain.half_size());
         course_edges(mesh, map);
     } else {
-        hills(mesh, &scenery.terrain, scenery.sea_level.unwrap_or(f32::MIN));
+        hills(mesh, map);
     }
     mesh.slot = ROAD_LAYER;
     let next = scenery.road.iter().cycle().skip(1);
@@ -59,7 +59,11 @@ fn cells(terrain: &Terrain) -> impl Iterator<Item = (usize, usize)> {
     (0..terrain.cells).flat_map(|row| (0..terrain.cells).map(move |column| (column, row)))
 }
 
-fn hills(mesh: &mut Mesh, terrain: &Terrain, sea_level: f32) {
+fn hills(mesh: &mut Mesh, map: &Map) {
+    let (terrain, sea_level) = (&map.scenery.terrain, map.scenery.sea_level.unwrap_or(f32::MIN));
+    let course = map.course(Kind::Car);
+    let off_road =
+        |spot: Vec3| spot.distance(course.point(course.progress(spot))) > course.half_width + 3.0;
     let middle =
         |(column, row)| terrain.point(column, row).midpoint(terrain.point(column + 1, row + 1));
     let sandy =
@@ -80,8 +84,11 @@ fn hills(mesh: &mut Mesh, terrain: &Terrain, sea_level: f32) {
                 let part = clipped(&triangle, |corner| (corner.y - beach_top) * side);
                 mesh.floor(&part, Material::Ground.of(surface_colour(surface, centre)));
             }
-            if inland == Surface::Grass && centre.y > beach_top + 0.5 && scatter(centre, 1) < 0.16 {
+            let grassy = inland == Surface::Grass && centre.y > beach_top + 0.5;
+            if grassy && scatter(centre, 1) < 0.16 && off_road(centre) {
                 tuft(mesh, centre);
+            } else if inland == Surface::Dirt {
+                fleck(mesh, centre, Vec3::X, surface_colour(inland, centre), [0.7, 0.7]);
             }
         }
     }
@@ -120,6 +127,21 @@ fn tuft(mesh: &mut Mesh, foot: Vec3) {
             );
         }
     }
+}
+
+/// A lighter or darker patch near `spot`, on level ground that would otherwise show no movement.
+fn fleck(mesh: &mut Mesh, spot: Vec3, along: Vec3, ground: Colour, [long, wide]: [f32; 2]) {
+    let chance = |salt| scatter(spot, salt);
+    let (across, size) = (Vec3::Y.cross(along), 0.3 + 0.7 * chance(4));
+    let middle = spot + (along * (chance(5) - 0.5) + across * (chance(6) - 0.5)) * 2.4;
+    let corners = [along * long, across * wide, -along * long, -across * wide];
+    let corners = [0, 1, 2, 3].map(|i| middle + corners[i] * size * (0.6 + chance(7 + i as u32)));
+    let layer = std::mem::replace(&mut mesh.slot, MARKING_LAYER);
+    mesh.floor(
+        &corners,
+        Material::Ground.of(ground.shaded(if chance(3) < 0.6 { 0.91 } else { 1.09 })),
+    );
+    mesh.slot = layer;
 }
 
 fn tiles(mesh: &mut Mesh, half_size: f32) {
@@ -172,6 +194,11 @@ fn road(mesh: &mut Mesh, index: usize, here: &RoadSection, next: &RoadSection) {
     let cuts = [0.0, 0.02, 0.491, 0.509, 0.98, 1.0];
     for (span, colour) in cuts.windows(2).zip([edge, tarmac, dash, tarmac, edge]) {
         strip(2, [span[0], span[1]], colour);
+    }
+    let along = (next.points[2] - here.points[2]).normalize();
+    for share in [0.16, 0.36, 0.64, 0.84] {
+        let spot = here.points[2].lerp(here.points[3], share) + Vec3::Y * 0.01;
+        fleck(mesh, spot, along, tarmac, [1.3, 0.16]);
     }
 }
 

@@ -1,10 +1,12 @@
 //! The 3D picture. `docs/drawing.md` describes its passes and budgets.
 
 mod camera;
+mod dents;
 mod effects;
 mod furniture;
 mod gpu;
 mod land;
+mod landmarks;
 mod markers;
 mod mesh;
 mod model;
@@ -16,6 +18,7 @@ use std::f64::consts::TAU;
 use glam::{Mat4, Vec2};
 
 pub(crate) use self::camera::{Camera, Chase, ChaseCamera};
+use self::dents::Dents;
 use self::effects::{Effects, Trails};
 use self::gpu::{Buffers, Gpu, Shader, Uniforms};
 pub(crate) use self::gpu::{DrawCounts, Target, read_pixels};
@@ -24,6 +27,7 @@ pub(crate) use self::model::Model;
 use self::model::Turns;
 use self::world::{Frustum, World};
 use super::colour::Colour;
+use super::hits;
 use super::look::Look;
 use super::ui::canvas::Canvas;
 use crate::game::{ReplicaReport, VehicleView, View};
@@ -63,11 +67,13 @@ pub(crate) struct Scene {
 }
 
 /// What drawing remembers about a vehicle from frame to frame.
+#[derive(Default)]
 struct Actor {
-    identity: (PlayerId, u8),
+    identity: Option<(PlayerId, u8)>,
     rig: Rig,
     turns: Turns,
     trails: Trails,
+    dents: Dents,
 }
 
 impl Scene {
@@ -95,19 +101,24 @@ impl Scene {
     pub(crate) fn advance(&mut self, view: &View, dt_s: f32) {
         self.time_s += f64::from(dt_s);
         self.effects.advance(dt_s);
+        if let Some(own) = view.vehicles.first() {
+            self.effects.wind(own);
+        }
         let mut known = std::mem::take(&mut self.actors);
         for vehicle in &view.vehicles {
-            let identity = (vehicle.player, vehicle.resets);
+            let identity = Some((vehicle.player, vehicle.resets));
             let rig = vehicle.kind.rig(&vehicle.motion, vehicle.controls, &view.map);
             let mut actor = match known.iter().position(|actor| actor.identity == identity) {
                 Some(index) => Actor { rig, ..known.swap_remove(index) },
-                None => Actor { identity, rig, turns: Turns::default(), trails: Trails::default() },
+                None => Actor { identity, rig, ..Actor::default() },
             };
             actor.turns.advance(&rig, dt_s);
+            actor.dents.mend(dt_s);
             if is_detailed(view, vehicle) {
                 self.effects.follow(vehicle, &rig, &mut actor.trails, &view.map);
-                for impact in view.impacts.iter().filter(|impact| impact.player == vehicle.player) {
-                    self.effects.impact(impact, vehicle, &view.map);
+                for hit in hits::felt_by(view, vehicle) {
+                    self.effects.impact(&hit, vehicle, &view.map);
+                    actor.dents.take(&hit, vehicle);
                 }
             }
             self.actors.push(actor);
@@ -183,13 +194,18 @@ impl Scene {
                 let [r, g, b, _] = Colour::paint(vehicle.profile.colour).floats();
                 let reach = vehicle.kind.spec().radius + 1.0;
                 let in_sight = frustum.sees(motion.position - reach, motion.position + reach);
+                // A rival on the player's tail would fill the picture.
+                let at_lens = motion.position.distance(shot.camera.eye) < reach + 0.8;
+                let casts_shadow = !ghost && is_detailed(shot.view, vehicle);
+                let ghost = ghost || (at_lens && vehicle.mode != Mode::Master);
                 bodies.push(Body {
                     kind: vehicle.kind,
                     shader: in_sight.then_some(if ghost { Shader::Ghost } else { Shader::Vehicle }),
-                    casts_shadow: !ghost && is_detailed(shot.view, vehicle),
+                    casts_shadow,
                     uniforms: Uniforms {
                         paint: [r, g, b, if ghost { GHOST_OPACITY } else { 1.0 }],
-                        lamps: [vehicle.controls.brake, 0.0, 0.0, 0.0],
+                        hull: vehicle.kind.spec().hull.extend(vehicle.controls.brake).into(),
+                        dents: actor.dents.0.into(),
                         bones: Look::of(vehicle.kind).model.bones(
                             &motion,
                             &actor.rig,

@@ -69,11 +69,7 @@ fn logo(ui: &mut Ui, rect: Rect) {
         "SHUNT",
         style.shadow(),
     );
-    ui.label(
-        block,
-        "Race and ram on one Wi-Fi",
-        Text::BODY.size(2.7).colour(ACCENT).right().shadow(),
-    );
+    ui.label(block, "Race and ram on one Wi-Fi", Text::BODY.size(2.7).right().shadow());
 }
 
 fn name_chip(ui: &mut Ui, mut room: Rect, context: &Context) -> bool {

@@ -43,7 +43,8 @@ impl Canvas {
     }
 
     pub(crate) fn begin(&mut self, unit_px: f32) {
-        if self.atlas.overflowed() {
+        // Glyphs of the old size would only take up room.
+        if self.atlas.overflowed() || unit_px != self.unit_px {
             *self = Self::new();
         }
         self.unit_px = unit_px;

@@ -24,6 +24,13 @@ const FOOTING: f32 = 0.6;
 const RUN_OFF: f32 = 9.0;
 const MARKER_SPACING: f32 = 12.0;
 const BUOY_SPACING: f32 = 20.0;
+const CHEVRON_SPACING: f32 = 14.0;
+/// Bends tighter than this radius are signed.
+const SIGNED_RADIUS: f32 = 60.0;
+const ARENA_FLAGS: u8 = 28;
+const BALLOON_HEIGHT: f32 = 22.0;
+/// Of a stand's front wall.
+const PARAPET: f32 = 2.0;
 
 pub(super) fn furnish(scenery: &mut Scenery, plan: &Island, venues: &[Venue; 3]) {
     let [land, water, _] = venues;
@@ -42,6 +49,12 @@ pub(super) fn furnish(scenery: &mut Scenery, plan: &Island, venues: &[Venue; 3])
     for scatter in &plan.scatter {
         wilds.plant(scatter);
     }
+
+    let Scenery { terrain, props, .. } = scenery;
+    props.extend(chevrons(terrain, &land.course));
+    props.extend(arena_flags(&land.arena));
+    let balloon = |&foot| Prop { kind: PropKind::Balloon, foot, height: BALLOON_HEIGHT, yaw: 0.0 };
+    props.extend(plan.balloons.iter().map(balloon));
 }
 
 fn barrier(terrain: &Terrain, course: &Course, plan: &Barrier) -> Vec<Solid> {
@@ -104,13 +117,16 @@ fn block(terrain: &Terrain, plan: &Block) -> Solid {
         Role::Ramp => {
             ramp(grounded(middle - reach), grounded(middle + reach), plan.size.x, plan.size.y)
         }
-        role => frustum(
-            role,
-            grounded(middle) - Vec3::Y * FOOTING,
-            ahead,
-            plan.size + Vec3::Y * FOOTING,
-            1.0,
-        ),
+        role => {
+            let foot = grounded(middle) - Vec3::Y * FOOTING;
+            let mut block = frustum(role, foot, ahead, plan.size + Vec3::Y * FOOTING, 1.0);
+            if role == Role::Stand {
+                block.corners[6..]
+                    .iter_mut()
+                    .for_each(|front| front.y = foot.y + FOOTING + PARAPET);
+            }
+            block
+        }
     }
 }
 
@@ -188,6 +204,38 @@ fn roadside(terrain: &Terrain, course: &Course) -> impl Iterator<Item = Prop> {
             height,
             yaw: facing.x.atan2(facing.z),
         }
+    })
+}
+
+/// They stand behind any barrier, and are turned towards the traffic.
+fn chevrons(terrain: &Terrain, course: &Course) -> impl Iterator<Item = Prop> {
+    let outside = |&(_, along, side): &(usize, f32, f32)| {
+        -side * course.curvature(along) > 1.0 / SIGNED_RADIUS
+    };
+    both_sides(course, CHEVRON_SPACING).filter(outside).map(|(_, along, side)| {
+        let place = course.beside(along, side * (course.half_width + 6.0));
+        let inwards = left_of(course.direction(along - 2.0 * CHEVRON_SPACING)) * -side;
+        let (foot, yaw) = (place.with_y(terrain.height(place)), (-inwards.z).atan2(inwards.x));
+        Prop { kind: PropKind::Chevron, foot, height: 3.6, yaw }
+    })
+}
+
+/// On top of the wall, and so none in an entrance.
+fn arena_flags(arena: &Arena) -> impl Iterator<Item = Prop> {
+    let headings =
+        (0..ARENA_FLAGS).map(|flag| (f32::from(flag) + 0.5) * TAU / f32::from(ARENA_FLAGS));
+    let outwards = |heading: f32| Quat::from_rotation_y(heading) * Vec3::Z * arena.radius;
+    let walled = move |&spot: &Vec3| {
+        arena
+            .entrances
+            .iter()
+            .all(|gap| outwards(gap.to_radians()).distance(spot) > ENTRANCE_WIDTH / 2.0)
+    };
+    headings.map(outwards).filter(walled).map(|spot| Prop {
+        kind: PropKind::Flag,
+        foot: arena.centre + spot,
+        height: 7.0,
+        yaw: 0.0,
     })
 }
 

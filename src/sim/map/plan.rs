@@ -54,6 +54,7 @@ pub(super) struct Island {
     pub blocks: Vec<Block>,
     pub scatter: Vec<Scatter>,
     pub rocks: usize,
+    pub balloons: Vec<Vec3>,
 }
 
 #[derive(Deserialize)]

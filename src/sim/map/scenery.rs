@@ -73,6 +73,9 @@ pub(crate) enum Role {
     Ramp,
     Rock,
     Building,
+    /// For spectators. Its top slopes down to its front.
+    Stand,
+    Lighthouse,
     /// A post or the beam of the gantry over the start line.
     Gantry,
 }
@@ -117,6 +120,11 @@ pub(crate) enum PropKind {
     Marker,
     /// Marks the edge of the boats' course.
     Buoy,
+    Flag,
+    /// A sign outside a tight bend. Its +X points into the bend.
+    Chevron,
+    /// Its foot is its basket, high in the air.
+    Balloon,
 }
 
 impl Prop {
@@ -125,7 +133,7 @@ impl Prop {
         match self.kind {
             PropKind::Pine | PropKind::Palm => Some(0.035 * self.height),
             PropKind::Lamp => Some(0.15),
-            PropKind::Bush | PropKind::Marker | PropKind::Buoy => None,
+            _ => None,
         }
     }
 }
