@@ -14,7 +14,7 @@ use crate::net::MatchMode;
 use crate::platform;
 use crate::sim::Kind;
 
-const MATCH_S: f64 = 12.0;
+const MATCH_S: f64 = 15.0;
 const IDLE: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,7 +32,7 @@ struct DrawingCosts {
     idle_menu_load: f64,
 }
 
-/// Plays a derby and a race, then leaves the menu alone, and returns a table of the costs. The window
+/// Plays a derby, an air race and a car race, then leaves the menu alone, and returns a table of the costs. The window
 /// stays until the process ends, because only input can wake an idle menu.
 pub(crate) fn bench_drawing() -> Result<String, String> {
     if cfg!(target_os = "macos") {
@@ -71,7 +71,14 @@ async fn play(report: Sender<Result<DrawingCosts, String>>) -> Result<(), String
     frame(&mut shell, &pacer)?;
 
     let in_one_arena = vec![Kind::Car, Kind::Bike, Kind::Helicopter, Kind::Drone];
-    for (mode, bot_kinds) in [(MatchMode::Derby, in_one_arena), (MatchMode::Race, Vec::new())] {
+    // The car race comes last, because the idle menu is compared with it.
+    let matches = [
+        (MatchMode::Derby, Kind::Car, in_one_arena),
+        (MatchMode::Race, Kind::Drone, Vec::new()),
+        (MatchMode::Race, Kind::Car, Vec::new()),
+    ];
+    for (mode, vehicle, bot_kinds) in matches {
+        shell.context.settings.vehicle = vehicle;
         let solo = shell.context.settings.launch(Role::Solo);
         let launch = Launch {
             mode,

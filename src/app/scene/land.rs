@@ -13,6 +13,8 @@ pub(super) const KERB_RED: Colour = Colour::hex(0xe8412f);
 /// The sea's colour by depth in metres.
 const SEA: [(f32, Colour); 3] =
     [(0.0, Colour::hex(0x86e6d6)), (1.6, Colour::hex(0x2cc3d6)), (5.0, Colour::hex(0x1688d2))];
+/// Deep water has one colour, so a square of it this many cells wide is one quad.
+const DEEP_BLOCK: usize = 6;
 /// The side of the tiles on a map that is one level plane.
 const TILE_M: f32 = 25.0;
 const ROAD_LAYER: u8 = 1;
@@ -247,6 +249,19 @@ pub(super) fn sea(terrain: &Terrain, level: f32) -> Mesh {
         }
     };
     for (column, row) in cells(terrain) {
+        let first = [column, row].map(|index| index - index % DEEP_BLOCK);
+        let last = first.map(|index| (index + DEEP_BLOCK).min(terrain.cells));
+        let is_deep = |x, z| level - terrain.point(x, z).y >= SEA[2].0;
+        if (first[0]..=last[0]).all(|x| (first[1]..=last[1]).all(|z| is_deep(x, z))) {
+            if [column, row] == first {
+                // It overlaps its neighbours a little, which hides the seams.
+                let [low, high] =
+                    [(first, -0.2), (last, 0.2)].map(|([x, z], out)| terrain.point(x, z) + out);
+                let corners = [(low, high), (high, high), (high, low), (low, low)];
+                add(corners.map(|(x, z)| vec3(x.x, level - SEA[2].0, z.z)));
+            }
+            continue;
+        }
         // In this order the quad splits along the same diagonal as the terrain.
         let corners =
             [(0, 1), (1, 1), (1, 0), (0, 0)].map(|(x, z)| terrain.point(column + x, row + z));
@@ -254,7 +269,7 @@ pub(super) fn sea(terrain: &Terrain, level: f32) -> Mesh {
             add(corners);
         }
     }
-    // The open sea overlaps the grid a little, which hides the seam.
+    // The open sea overlaps the grid likewise.
     let (near, far) = (terrain.half_size() - 1.0, terrain.half_size() + 1.5 * VISIBILITY_M);
     for out in [Vec3::X, Vec3::Z, -Vec3::X, -Vec3::Z] {
         let along = out.cross(Vec3::Y);

@@ -171,10 +171,8 @@ mod tests {
             "\"Over\" overlaps \"Under\"",
             "\"Far too long\" does not fit",
         ];
-        assert_eq!(
-            faults.iter().filter(|f| expected.contains(&f.as_str())).count(),
-            4,
-            "{faults:?}"
-        );
+        for fault in expected {
+            assert!(faults.iter().any(|found| found == fault), "{fault} is not in {faults:?}");
+        }
     }
 }
