@@ -127,8 +127,8 @@ impl Studio {
     fn still(&mut self, view: &View) -> Result<(), String> {
         let [own, other] = [0, 1].map(|index| view.vehicles[index].motion.position);
         let target = own.midpoint(other) + Vec3::Y * 0.7;
-        let back = Quat::from_rotation_y(1.3) * (own - other).with_y(0.0).normalize();
-        let eye = target + back * 8.8 + Vec3::Y * 1.3;
+        let back = Quat::from_rotation_y(0.95) * (own - other).with_y(0.0).normalize();
+        let eye = target + back * 9.2 + Vec3::Y * 1.5;
         let camera =
             Camera { eye, target, roll_rad: 0.05, field_of_view_rad: 0.66, shift: Vec2::ZERO };
         self.ui.begin(plain(vec2(3200.0, 1440.0)));

@@ -9,7 +9,7 @@ use super::scene::{ChaseCamera, Scene, Shot};
 use super::screen::{Context, Go, Pace, Screen, TextEntry};
 use super::screens::{Notice, Title};
 use super::settings::Settings;
-use super::sound::Speaker;
+use super::sound::{Progress, Speaker};
 use super::staging::Showcase;
 use super::ui::Ui;
 use super::{hits, input, window};
@@ -197,7 +197,10 @@ impl Shell {
 
     fn give_feedback(&mut self) {
         let view = self.context.view.as_ref().filter(|_| !self.in_background);
-        self.speaker.play(view.filter(|_| self.context.settings.sound), &self.scene.own_rig());
+        let round = self.context.live.as_ref().and_then(Live::match_view);
+        let progress = round.map(|round| Progress::new(round.phase, self.context.next_gate));
+        let heard = view.filter(|_| self.context.settings.sound);
+        self.speaker.play(heard, &self.scene.own_rig(), progress.unwrap_or_default());
         if !self.context.settings.vibration {
             return;
         }

@@ -24,7 +24,7 @@ impl Dents {
         let out = (local / vehicle.kind.spec().hull).with_y(0.0).normalize_or_zero();
         let sides = vec4(out.x, -out.x, out.z, -out.z).max(Vec4::ZERO);
         let depth = ((hit.m_per_s - least) / (most - least)).max(0.0);
-        self.0 = (self.0 + sides * depth).min(Vec4::ONE);
+        self.0 = (self.0 + sides * sides * depth).min(Vec4::ONE);
     }
 }
 

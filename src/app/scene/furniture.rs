@@ -75,7 +75,11 @@ pub(super) fn middle(solid: &Solid) -> Vec3 {
 }
 
 /// Part of a solid's side, between shares of its width and of its height.
-fn panel([a, b, c, d]: [Vec3; 4], [left, right]: [f32; 2], [low, high]: [f32; 2]) -> [Vec3; 4] {
+pub(super) fn panel(
+    [a, b, c, d]: [Vec3; 4],
+    [left, right]: [f32; 2],
+    [low, high]: [f32; 2],
+) -> [Vec3; 4] {
     [(left, low), (right, low), (right, high), (left, high)]
         .map(|(across, up)| a.lerp(b, across).lerp(d.lerp(c, across), up))
 }

@@ -2,12 +2,13 @@
 
 use glam::{Affine3A, Vec3, vec3};
 
-use super::furniture::{BLUE, RED, STEEL, WHITE, WINDOW, YELLOW, matte, middle};
+use super::furniture::{BLUE, RED, STEEL, WHITE, WINDOW, YELLOW, matte, middle, panel};
 use super::mesh::{Material, Mesh, circle, scatter};
 use crate::app::colour::Colour;
 use crate::sim::Solid;
 
 const SEAT_WIDTH_M: f32 = 1.15;
+const STRIPE_WIDTH_M: f32 = 3.0;
 const TIERS: u8 = 5;
 const SKINS: [Colour; 3] = [matte(0xf2c9a0), matte(0xc98d5e), matte(0x7a4e30)];
 
@@ -20,8 +21,13 @@ fn bright(chance: f32) -> Colour {
 pub(super) fn stand(mesh: &mut Mesh, solid: &Solid) {
     let ([[back_left, back_right, front_right, front_left], sides @ ..], inside) =
         (solid.faces(), middle(solid));
-    for (side, colour) in sides.iter().zip([BLUE, WHITE, BLUE, WHITE]) {
-        mesh.face(side, inside, colour);
+    for side in sides {
+        let stripes = (side[0].distance(side[1]) / STRIPE_WIDTH_M).ceil();
+        for stripe in 0..stripes as usize {
+            let across = [stripe, stripe + 1].map(|cut| cut as f32 / stripes);
+            mesh.face(&panel(side, across, [0.0, 0.82]), inside, [WHITE, BLUE][stripe % 2]);
+        }
+        mesh.face(&panel(side, [0.0, 1.0], [0.82, 1.0]), inside, YELLOW);
     }
     let edge = |tier: u8| {
         let share = f32::from(tier) / f32::from(TIERS);

@@ -1,5 +1,6 @@
-//! Engines, skids and impacts.
+//! Engines, skids, impacts and chimes.
 
+mod chimes;
 mod mix;
 mod synth;
 
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use quad_snd::{AudioContext, PlaySoundParams, Playback, Sound};
 use serde::Deserialize;
 
+pub(crate) use self::chimes::Progress;
 use self::synth::Clip;
 use crate::game::View;
 use crate::platform;
@@ -16,6 +18,7 @@ use crate::sim::Rig;
 
 /// Both vehicles report a crash, a moment apart, and it should be heard once.
 const IMPACT_GAP_S: f64 = 0.12;
+const CHIME_VOLUME: f32 = 0.25;
 
 /// The `voice` table of a model's file.
 #[derive(Deserialize)]
@@ -43,11 +46,13 @@ pub(crate) struct Speaker {
     clips: BTreeMap<Clip, Sound>,
     playing: BTreeMap<Clip, Playback>,
     last_impact_s: f64,
+    progress: Progress,
 }
 
 impl Speaker {
     /// Call it every frame. `None` is silence.
-    pub(crate) fn play(&mut self, view: Option<&View>, own_rig: &Rig) {
+    pub(crate) fn play(&mut self, view: Option<&View>, own_rig: &Rig, progress: Progress) {
+        let tune = progress.tune_since(std::mem::replace(&mut self.progress, progress));
         let was_audible = std::mem::replace(&mut self.audible, view.is_some());
         if self.audible {
             self.open(was_audible);
@@ -63,14 +68,18 @@ impl Speaker {
         };
 
         let wanted = view.map(|view| mix::loops(view, own_rig)).unwrap_or_default();
-        for (_, playback) in self.playing.extract_if(.., |clip, _| !wanted.contains_key(clip)) {
-            playback.stop(device);
-        }
-        for (clip, volume) in wanted {
+        for (&clip, &volume) in &wanted {
             self.playing
                 .entry(clip)
                 .or_insert_with(|| start(clip, true, volume))
                 .set_volume(device, volume);
+        }
+        // Only now, because making a new clip takes long enough to leave a gap.
+        for (_, playback) in self.playing.extract_if(.., |clip, _| !wanted.contains_key(clip)) {
+            playback.stop(device);
+        }
+        if let Some(tune) = tune.filter(|_| self.audible) {
+            start(Clip::Chime(tune), false, CHIME_VOLUME);
         }
         if let Some(view) = view
             && (view.time - self.last_impact_s).abs() > IMPACT_GAP_S

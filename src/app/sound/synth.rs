@@ -26,6 +26,15 @@ pub(super) enum Clip {
     Rush,
     Knock,
     Crash,
+    Chime(Tune),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tune {
+    Count,
+    Start,
+    Gate,
+    Finish,
 }
 
 impl Clip {
@@ -36,6 +45,10 @@ impl Clip {
             Self::Rush => noise(LOOP_SAMPLES, 900.0),
             Self::Knock => impact(0.25, 0.25),
             Self::Crash => impact(0.8, 1.0),
+            Self::Chime(Tune::Count) => chime(&[587.3], 0.35),
+            Self::Chime(Tune::Start) => chime(&[1174.7], 0.9),
+            Self::Chime(Tune::Gate) => chime(&[1174.7, 1760.0], 0.3),
+            Self::Chime(Tune::Finish) => chime(&[587.3, 740.0, 880.0, 1174.7, 1480.0], 1.0),
         };
         let loudest =
             samples.iter().fold(f32::EPSILON, |loudest, sample| loudest.max(sample.abs()));
@@ -107,6 +120,20 @@ fn impact(seconds: f32, harshness: f32) -> Vec<f32> {
         mixed.tanh() * (1.0 - time / seconds)
     };
     crunch.iter().enumerate().map(sample).collect()
+}
+
+/// Bells struck one after another, each of which rings for `ring_s`.
+fn chime(pitches_hz: &[f32], ring_s: f32) -> Vec<f32> {
+    const STEP_S: f32 = 0.09;
+    let bell = |hz: f32, time: f32| {
+        let envelope = (time * 300.0).clamp(0.0, 1.0) * (1.0 - time / ring_s).max(0.0).powi(2);
+        ((TAU * hz * time).sin() + 0.25 * (2.0 * TAU * hz * time).sin()) * envelope
+    };
+    let sample = |index: usize| {
+        let strikes = (0u8..).map(|note| index as f32 / RATE_HZ - f32::from(note) * STEP_S);
+        pitches_hz.iter().zip(strikes).map(|(&hz, time)| bell(hz, time)).sum()
+    };
+    (0..((ring_s + STEP_S * pitches_hz.len() as f32) * RATE_HZ) as usize).map(sample).collect()
 }
 
 /// Low-pass noise whose end meets its start: the filter goes round twice.

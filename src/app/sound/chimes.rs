@@ -1,0 +1,61 @@
+//! The tones that mark a round's progress: the countdown, the start, each gate and the end.
+
+use super::synth::Tune;
+use crate::game::Phase;
+use crate::sim::Gate;
+
+/// A countdown is silent until this many seconds are left.
+const COUNTED_S: u32 = 3;
+
+/// As much of a round as can be heard to change.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Progress {
+    #[default]
+    None,
+    SecondsLeft(u32),
+    /// With how far along the course the next gate is, in a race.
+    Running(Option<f32>),
+    Over,
+}
+
+impl Progress {
+    pub(crate) fn new(phase: Phase, next_gate: Option<Gate>) -> Self {
+        match phase {
+            Phase::Open => Self::None,
+            Phase::Countdown { left_s } => Self::SecondsLeft(left_s.ceil() as u32),
+            Phase::Running { .. } => Self::Running(next_gate.map(|gate| gate.along)),
+            Phase::Over { .. } => Self::Over,
+        }
+    }
+
+    pub(super) fn tune_since(self, before: Self) -> Option<Tune> {
+        match (before, self) {
+            _ if before == self => None,
+            (_, Self::SecondsLeft(..=COUNTED_S)) => Some(Tune::Count),
+            (Self::SecondsLeft(_), Self::Running(_)) => Some(Tune::Start),
+            (Self::Running(Some(_)), Self::Running(Some(_))) => Some(Tune::Gate),
+            (Self::Running(_), Self::Over) => Some(Tune::Finish),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_race_sounds_each_step_once_and_a_menu_over_it_sounds_nothing() {
+        let countdown = [3.9, 2.9, 2.5, 1.9, 0.4].map(|left_s| Phase::Countdown { left_s });
+        let mut steps = countdown.map(|phase| Progress::new(phase, None)).to_vec();
+        // A menu hides the gate for a while.
+        steps.extend([Some(0.0), Some(0.0), Some(99.0), None, Some(99.0)].map(Progress::Running));
+        steps.extend([Progress::Over; 2]);
+        let tunes: Vec<_> =
+            steps.windows(2).filter_map(|pair| pair[1].tune_since(pair[0])).collect();
+        assert_eq!(
+            tunes,
+            [Tune::Count, Tune::Count, Tune::Count, Tune::Start, Tune::Gate, Tune::Finish]
+        );
+    }
+}
