@@ -272,7 +272,10 @@ impl Shell {
         } else if just_changed || self.context.live.is_some() || self.showcase.is_moving() {
             Pace::Animated
         } else {
-            self.screens.last().map_or(Pace::OnInput, |screen| screen.pace())
+            // miniquad's X11 loop can sleep through a release that came during its last frame.
+            let pressed = self.ui.fingers.iter().next().is_some();
+            let least = if pressed { Pace::Polling } else { Pace::OnInput };
+            self.screens.last().map_or(least, |screen| screen.pace().max(least))
         }
     }
 }
