@@ -55,6 +55,7 @@ pub(super) fn screens() -> Vec<Exhibit> {
         ),
     ];
     exhibits.push(exhibit("drive-overturned", Hud::new(), overturned(driving(Kind::Bike, |_| {}))));
+    exhibits.extend(super::measure::exhibits());
     for kind in Kind::ALL {
         exhibits.push(exhibit(
             &format!("title-{kind}"),

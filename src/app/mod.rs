@@ -12,6 +12,7 @@ mod hits;
 mod hud;
 mod input;
 mod look;
+mod measure;
 mod pictures;
 mod scene;
 mod screen;
@@ -78,6 +79,6 @@ async fn play(options: Options) -> Result<(), String> {
         }
         // A request to close the window does not wake a sleeping loop.
         let pace = if commanded { pace.max(Pace::Polling) } else { pace };
-        pacer.next_frame(pace, shell.context.settings.frame_cap).await;
+        pacer.next_frame(pace, shell.frame_cap()).await;
     }
 }

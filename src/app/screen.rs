@@ -5,6 +5,7 @@
 
 use super::driving::{Driving, Scheme, Steering};
 use super::look::Look;
+use super::measure::Meters;
 use super::scene::{Camera, DrawCounts};
 use super::settings::Settings;
 use super::ui::{Rect, Ui};
@@ -91,6 +92,7 @@ pub(crate) struct Context {
     /// `None` without a tilt sensor, or while it is not being listened to.
     pub tilt_rad: Option<f32>,
     pub performance: Performance,
+    pub meters: Meters,
     pub text_entry: TextEntry,
 }
 

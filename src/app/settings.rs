@@ -33,6 +33,10 @@ pub(crate) struct Settings {
     pub frame_cap: u8,
     pub method: Method,
     pub overlay: bool,
+    /// Live graphs in place of the minimap.
+    pub graphs: bool,
+    /// Save a recording of each match.
+    pub record: bool,
     pub last_address: String,
 }
 
@@ -51,6 +55,8 @@ impl Default for Settings {
             frame_cap: 60,
             method: Method::default(),
             overlay: false,
+            graphs: false,
+            record: true,
             last_address: String::new(),
         }
     }
@@ -124,7 +130,7 @@ impl Settings {
 
     pub(crate) fn launch(&self, role: Role) -> Launch {
         let (profile, mode, method) = (self.profile(), self.mode, self.method);
-        Launch { role, profile, mode, method, ..Launch::default() }
+        Launch { role, profile, mode, method, keeps_recording: self.record, ..Launch::default() }
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::driving::{Hands, Steering};
 use super::hud::Hud;
+use super::measure::SummaryPage;
 use super::scene::{ChaseCamera, Scene, Shot};
 use super::screen::{Context, Go, Pace, Screen, TextEntry};
 use super::screens::{Notice, Title};
@@ -88,7 +89,10 @@ impl Shell {
         self.chase = ChaseCamera::default();
         self.scene.tidy();
         platform::keep_awake(false);
-        live.finish()
+        self.context.meters.forget_match();
+        let summary = SummaryPage::after_match(live.finish()?);
+        self.screens.extend(summary.map(|page| Box::new(page) as _));
+        Ok(())
     }
 
     /// Leaves a match that has failed, and says why.
@@ -98,6 +102,11 @@ impl Shell {
         }
         self.tell("Cannot play", error.to_string());
         Pace::Animated
+    }
+
+    pub(super) fn frame_cap(&mut self) -> u8 {
+        let chosen = self.context.settings.frame_cap;
+        self.context.live.as_mut().map_or(chosen, |live| live.frame_cap(chosen))
     }
 
     pub(super) fn is_over(&self) -> bool {
@@ -184,6 +193,10 @@ impl Shell {
         };
         if let Some(live) = &mut context.live {
             live.frame(controls)?;
+            if let Some(benchmark) = context.meters.follow(live, context.settings.graphs) {
+                self.screens.splice(1.., [benchmark]);
+                self.ui.fingers.change_screen();
+            }
         }
         let live = context.live.as_ref();
         context.view = live.and_then(Live::view).cloned();
@@ -196,7 +209,9 @@ impl Shell {
     }
 
     fn give_feedback(&mut self) {
-        let view = self.context.view.as_ref().filter(|_| !self.in_background);
+        // Crashes differ between a benchmark's phases, and the speaker and the motor draw power.
+        let is_quiet = self.in_background || self.context.meters.is_benchmarking();
+        let view = self.context.view.as_ref().filter(|_| !is_quiet);
         let round = self.context.live.as_ref().and_then(Live::match_view);
         let progress = round.map(|round| Progress::new(round.phase, self.context.next_gate));
         let heard = view.filter(|_| self.context.settings.sound);

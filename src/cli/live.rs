@@ -6,24 +6,25 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use clap::{ArgGroup, Args};
+use clap::{ArgGroup, Args, ValueEnum};
 
 use crate::app;
 use crate::controls::Controls;
 use crate::game::{Contact, MatchView, Phase};
 use crate::live::{self, Finder, Launch, Live, Role};
+use crate::measure::{Extras, Length, Measured, Plan, Report, duration};
 use crate::net::{Listing, MAX_PLAYERS, MatchMode, Profile, Reply, Rules};
 use crate::replication::Method;
 use crate::sim::{Kind, MapId};
 
-const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+const FRAMES_PER_S: u8 = 60;
 const COMMENT_EVERY_FRAMES: u8 = 12;
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("role").required(true).args(["solo", "host", "join"]))]
 pub(super) struct PlayArgs {
     /// Play against bots, with no socket
-    #[arg(long)]
+    #[arg(long, conflicts_with = "benchmark")]
     solo: bool,
     #[command(flatten)]
     live: LiveArgs,
@@ -96,6 +97,23 @@ struct LiveArgs {
     /// Do not announce the match by DNS-SD
     #[arg(long)]
     no_discovery: bool,
+    /// Write a sample of traffic, load and battery to this file each second
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Run a benchmark once another device is in the match, and then leave: quick, standard, long,
+    /// or ROUNDSxSECONDS
+    #[arg(long, value_name = "LENGTH", num_args = 0..=1, default_missing_value = "standard")]
+    benchmark: Option<Length>,
+    /// Add phases to the benchmark
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', requires = "benchmark")]
+    vary: Vec<Extra>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Extra {
+    SendRate,
+    FrameCap,
+    WifiLock,
 }
 
 impl PlayArgs {
@@ -111,8 +129,14 @@ impl PlayArgs {
 
 impl BotArgs {
     pub(super) fn run(self) -> Result<(), String> {
-        run_headless(Launch { autopilot: true, ..self.live.launch()? })
-            .map_err(|error| error.to_string())
+        let launch = Launch { autopilot: true, ..self.live.launch()? };
+        let Measured { recording, file } =
+            run_headless(launch).map_err(|error| error.to_string())?;
+        if recording.samples.iter().any(|sample| sample.phase.is_some()) {
+            super::report::print(&Report::new(vec![(String::new(), recording)]));
+            file.inspect(|file| say(&format!("\nrecorded in {}", file.display())));
+        }
+        Ok(())
     }
 }
 
@@ -157,6 +181,9 @@ impl LiveArgs {
             None => Role::Solo,
         };
         let colour = name.bytes().fold(u8::from(join.is_some()), u8::wrapping_add);
+        let [send_rate, frame_cap, wifi_lock] = [Extra::SendRate, Extra::FrameCap, Extra::WifiLock]
+            .map(|extra| self.vary.contains(&extra));
+        let extras = Extras { send_rate, frame_cap, wifi_lock };
         Ok(Launch {
             role,
             profile: Profile::new(&name, colour, vehicle),
@@ -169,18 +196,20 @@ impl LiveArgs {
             bind,
             seconds,
             out,
+            record: self.record,
+            benchmark: self.benchmark.map(|length| Plan::new(length, extras)),
             ..Launch::default()
         })
     }
 }
 
-fn run_headless(launch: Launch) -> Result<(), live::Error> {
+fn run_headless(launch: Launch) -> Result<Measured, live::Error> {
     let is_host = launch.role == Role::Host;
     let mut live = Live::start(launch)?;
     if let Some(address) = live.address().filter(|_| is_host) {
         eprintln!("hosting at {address}");
     }
-    let (mut next_frame, mut said) = (Instant::now(), <[String; 4]>::default());
+    let (mut next_frame, mut said) = (Instant::now(), <[String; 5]>::default());
     for frame in (0..COMMENT_EVERY_FRAMES).cycle() {
         live.frame(Controls::default())?;
         if live.is_over() {
@@ -194,14 +223,15 @@ fn run_headless(launch: Launch) -> Result<(), live::Error> {
                 }
             }
         }
-        next_frame = (next_frame + FRAME).max(Instant::now());
+        let frame = Duration::from_secs(1) / live.frame_cap(FRAMES_PER_S).into();
+        next_frame = (next_frame + frame).max(Instant::now());
         thread::sleep(next_frame.saturating_duration_since(Instant::now()));
     }
     live.finish()
 }
 
 /// What a screen would show. Each line is printed when it changes.
-fn commentary(live: &Live) -> [Option<String>; 4] {
+fn commentary(live: &Live) -> [Option<String>; 5] {
     let view = live.match_view();
     [
         live.invitation().filter(|_| view.is_some()).map(|invitation| match invitation.code {
@@ -211,6 +241,16 @@ fn commentary(live: &Live) -> [Option<String>; 4] {
         view.as_ref().map(players),
         view.as_ref().and_then(round),
         live.trouble().map(|trouble| format!("trouble: {trouble}")),
+        live.benchmark().and_then(|live::Progress { plan, age_s }| {
+            let at = plan.position(age_s)?;
+            let (round, left) =
+                (at.round + 1, duration((plan.seconds() - age_s + at.elapsed_s).round()));
+            Some(format!(
+                "benchmark: {}, round {round} of {}, {left} left",
+                at.phase,
+                plan.rounds()
+            ))
+        }),
     ]
 }
 

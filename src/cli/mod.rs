@@ -2,6 +2,7 @@
 
 mod lab;
 mod live;
+mod report;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -31,6 +32,8 @@ enum Command {
     /// Measure replication on a virtual network, against the truth
     #[command(subcommand)]
     Lab(lab::Command),
+    /// Turn recordings into a page of figures and plots
+    Report(report::ReportArgs),
     /// Measure what drawing costs, in a window, and fail if it is over budget
     BenchDrawing,
     /// Render the frames that scripts/pictures puts together
@@ -50,6 +53,7 @@ pub(crate) fn run() -> ExitCode {
         Some(Command::Play(args)) => args.run(),
         Some(Command::Bot(args)) => args.run(),
         Some(Command::Matches(args)) => args.run(),
+        Some(Command::Report(args)) => args.run(),
         Some(Command::Lab(command)) => command.run(),
         Some(Command::BenchDrawing) => app::bench_drawing().map(|table| print!("{table}")),
         Some(Command::Pictures { folder, screens }) => app::pictures(folder, screens),

@@ -123,6 +123,10 @@ impl Device {
         self.players[0].peer_mut()
     }
 
+    pub(crate) fn peers_mut(&mut self) -> impl Iterator<Item = &mut Peer> {
+        self.players.iter_mut().filter_map(Stage::peer_mut)
+    }
+
     pub(crate) fn peers(&self) -> impl Iterator<Item = &Peer> {
         self.players.iter().filter_map(Stage::peer)
     }

@@ -1,9 +1,11 @@
 //! A match in real time: a `Device`, given a clock, a UDP socket and files.
 
+mod benchmark;
 mod discovery;
 mod identity;
 mod lan;
 mod network;
+mod recording;
 mod socket;
 #[cfg(test)]
 mod tests;
@@ -18,7 +20,7 @@ use std::time::Instant;
 
 use crate::controls::Controls;
 use crate::game::{BotPilot, Device, Entry, MatchView, Order, Peer, ReplicaReport, View};
-use crate::measure::TraceError;
+use crate::measure::{Measured, Plan, TraceError};
 use crate::net::emulator::Conditions;
 use crate::net::{Identity, MAX_PLAYERS, MatchInfo, MatchMode, Profile, Refusal, Rules};
 use crate::platform;
@@ -28,6 +30,7 @@ use identity::StoredIdentity;
 use lan::Lan;
 use tracer::Tracer;
 
+pub(crate) use benchmark::Progress;
 pub(crate) use discovery::Finder;
 pub(crate) use network::{Invitation, resolve};
 pub(crate) use traffic::{Flow, Traffic};
@@ -77,6 +80,12 @@ pub(crate) struct Launch {
     pub launched: Instant,
     /// A folder for traces.
     pub out: Option<PathBuf>,
+    /// A file for the recording.
+    pub record: Option<PathBuf>,
+    /// Without that file, save the recording among the device's own.
+    pub keeps_recording: bool,
+    /// Started as soon as another device is in the match, which ends with it.
+    pub benchmark: Option<Plan>,
 }
 
 impl Launch {
@@ -104,6 +113,9 @@ impl Default for Launch {
             seconds: None,
             launched: Instant::now(),
             out: None,
+            record: None,
+            keeps_recording: false,
+            benchmark: None,
         }
     }
 }
@@ -122,6 +134,8 @@ pub(crate) enum Error {
     Random(#[from] getrandom::Error),
     #[error(transparent)]
     Trace(#[from] TraceError),
+    #[error("cannot write {path}: {1}", path = .0.display())]
+    Record(PathBuf, io::Error),
 }
 
 pub(crate) struct Live {
@@ -137,6 +151,8 @@ pub(crate) struct Live {
     /// Given as soon as everyone on the device has been admitted.
     first_orders: Vec<Order>,
     tracer: Option<Tracer>,
+    sampler: recording::Sampler,
+    follower: benchmark::Follower,
     view: Option<View>,
     /// Held so that no other process plays as the same player.
     _identity: Option<StoredIdentity>,
@@ -177,6 +193,8 @@ impl Live {
             device: Device::new(entry, identity, launch.profile.clone(), launch.method, 0.0),
             autopilot: launch.autopilot.then(|| BotPilot::new(info.id)),
             first_orders: first_orders(&launch),
+            sampler: recording::Sampler::new(&launch)?,
+            follower: benchmark::Follower::default(),
             launch,
             epoch,
             device_id,
@@ -203,6 +221,7 @@ impl Live {
         if self.device.are_all_playing() {
             std::mem::take(&mut self.first_orders).into_iter().for_each(|order| self.order(order));
         }
+        self.follow_benchmark();
         let now = self.now();
         let sent = match &mut self.autopilot {
             Some(autopilot) => self.device.update(now, autopilot),
@@ -213,6 +232,7 @@ impl Live {
             lan.update(&self.device, now);
         }
         self.view = self.device.peer().map(Peer::view);
+        self.record_frame(now);
         if let Some(tracer) = &mut self.tracer {
             tracer.write_frame(now, &self.device, &sent)?;
         }
@@ -310,6 +330,7 @@ impl Live {
         self.launch
             .seconds
             .is_some_and(|seconds| self.launch.launched.elapsed().as_secs_f64() >= seconds)
+            || self.has_run_own_benchmark()
     }
 
     pub(crate) fn reset_vehicle(&mut self) {
@@ -346,14 +367,16 @@ impl Live {
     }
 
     /// Says goodbye, and completes the files.
-    pub(crate) fn finish(mut self) -> Result<(), Error> {
+    pub(crate) fn finish(mut self) -> Result<Measured, Error> {
         if self.view.is_some() {
             self.device.leave(self.now());
             // A packet with the same stamp as the last would be taken for a duplicate.
             std::thread::sleep(std::time::Duration::from_millis(1));
             self.frame(Controls::default())?;
         }
-        Ok(self.tracer.map_or(Ok(()), Tracer::finish)?)
+        let traced = self.tracer.take().map_or(Ok(()), Tracer::finish);
+        let measured = self.finish_recording();
+        Ok(traced.map(|()| measured)?)
     }
 }
 

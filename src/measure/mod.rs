@@ -1,7 +1,29 @@
-//! Writing down what happened in a match.
+//! Writing down what happened in a match, and working out what it cost.
 
+mod battery;
+mod figure;
+mod library;
 #[cfg(not(any(target_os = "android", target_os = "ios")))]
 pub(crate) mod page;
+mod phases;
+mod plan;
+mod recorder;
+mod recording;
+#[cfg(not(any(target_os = "android", target_os = "ios")))]
+mod report;
+mod simulated;
+mod summary;
 mod trace;
 
+pub(crate) use battery::Gauge;
+pub(crate) use figure::{Figure, duration, rounded, shown, signed};
+pub(crate) use library::{list, title_of};
+pub(crate) use phases::{COSTS, Costs};
+pub(crate) use plan::{Extras, Length, Phase, Plan};
+pub(crate) use recorder::{Measured, Recorder, thousandths};
+pub(crate) use recording::{IPV4_HEADER_BYTES, PeerSample, Recording, Sample, Traffic, mean, rate};
+#[cfg(not(any(target_os = "android", target_os = "ios")))]
+pub(crate) use report::Report;
+pub(crate) use simulated::Phone as SimulatedPhone;
+pub(crate) use summary::Summary;
 pub(crate) use trace::{PacketRow, StateRow, TraceError, TraceFiles};

@@ -73,6 +73,8 @@ impl Screen for Hud {
         if overlay {
             netcode::table(ui, free, &view, &context.replicas);
             netcode::controls(ui, corner, context);
+        } else if context.settings.graphs {
+            context.meters.graphs.draw(ui, corner);
         } else {
             minimap::draw(ui, Rect { h: MINIMAP_SIDE, ..corner }, &view, context.next_gate);
         }

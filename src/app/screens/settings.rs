@@ -3,6 +3,7 @@
 use super::vehicle_picker;
 use crate::app::colour::Colour;
 use crate::app::driving::Steering;
+use crate::app::measure::MeasurePage;
 use crate::app::screen::{Context, Go, Pace, Screen, TextEntry};
 use crate::app::self_check::SelfCheck;
 use crate::app::settings::Settings;
@@ -146,6 +147,10 @@ fn tools(ui: &mut Ui, mut body: Rect, context: &mut Context) -> Go {
         context.set_method(method);
     }
 
+    let row = ui.row(&mut body, "Measure");
+    if ui.button(row, "Bandwidth and battery", Tone::Plain) {
+        return Go::push(MeasurePage);
+    }
     let row = ui.row(&mut body, "This device");
     if ui.button(row, "Self-check", Tone::Plain) {
         return Go::push(SelfCheck::open());

@@ -6,6 +6,8 @@ use super::{escape_html, escape_markdown, on_one_line};
 
 /// Marks a failing row where there is no colour.
 const FAILING: &str = "(fails)";
+/// A cell with more characters is prose.
+const LONGEST_UNWRAPPED: usize = 26;
 
 /// A column that holds figures is aligned to the right. `Display` lays it out for a terminal.
 #[derive(Clone, Debug)]
@@ -53,7 +55,8 @@ impl Table {
         };
         let holds_figures = |column: usize| {
             let mut cells = self.rows.iter().map(|row| &row.cells[column]);
-            cells.clone().any(is_figure) && cells.all(|cell| cell.chars().count() <= 24)
+            cells.clone().any(is_figure)
+                && cells.all(|cell| cell.chars().count() <= LONGEST_UNWRAPPED)
         };
         (0..self.headings.len()).map(|column| column > 0 && holds_figures(column)).collect()
     }
@@ -62,7 +65,11 @@ impl Table {
         let figures = self.figure_columns();
         let line = |tag: &str, cells: &[String]| -> String {
             let cell = |(text, &is_figure): (&String, &bool)| {
-                let class = if is_figure { " class=\"number\"" } else { "" };
+                let class = match is_figure {
+                    true => " class=\"number\"",
+                    false if text.chars().count() > LONGEST_UNWRAPPED => " class=\"long\"",
+                    false => "",
+                };
                 format!("<{tag}{class}>{}</{tag}>", escape_html(text))
             };
             cells.iter().zip(&figures).map(cell).collect()

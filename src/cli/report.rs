@@ -1,0 +1,103 @@
+//! `shunt report`.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::measure::{self, Recording, Report};
+use crate::platform;
+
+/// Each is held in memory, and has a section of the page.
+const MOST_RECORDINGS: usize = 200;
+
+#[derive(Args)]
+pub(super) struct ReportArgs {
+    /// Recordings, or folders that hold them
+    #[arg(required = true, value_name = "RECORDING")]
+    recordings: Vec<PathBuf>,
+    /// The page to write
+    #[arg(long, value_name = "FILE.html")]
+    out: PathBuf,
+    /// Also write every sample as CSV
+    #[arg(long, value_name = "FILE.csv")]
+    csv: Option<PathBuf>,
+}
+
+impl ReportArgs {
+    pub(super) fn run(self) -> Result<(), String> {
+        if self.csv.as_ref() == Some(&self.out) {
+            return Err(format!("{}: --out and --csv need a file each", self.out.display()));
+        }
+        for path in [&self.out].into_iter().chain(&self.csv) {
+            let is_input = self.recordings.contains(path);
+            if path.is_file() && (is_input || Recording::load(path).is_ok()) {
+                return Err(format!(
+                    "{}: it is a recording, and would be overwritten",
+                    path.display()
+                ));
+            }
+        }
+        let load = |path: PathBuf| Ok((path.display().to_string(), Recording::load(&path)?));
+        let report =
+            Report::new(self.files()?.into_iter().map(load).collect::<Result<_, String>>()?);
+        write(&self.out, report.to_html().as_bytes())?;
+        if let Some(path) = &self.csv {
+            write(path, &report.to_csv().map_err(|error| format!("{}: {error}", path.display()))?)?;
+        }
+        print(&report);
+        Ok(())
+    }
+
+    fn files(&self) -> Result<Vec<PathBuf>, String> {
+        let mut files = Vec::new();
+        for path in &self.recordings {
+            match path.is_dir().then(|| measure::list(path)) {
+                None => files.push(path.clone()),
+                Some(Ok(found)) if !found.is_empty() => files.extend(found),
+                Some(Ok(_)) => return Err(format!("{}: it holds no .jsonl file", path.display())),
+                Some(Err(error)) => return Err(format!("{}: {error}", path.display())),
+            }
+        }
+        if files.len() > MOST_RECORDINGS {
+            return Err(format!(
+                "{} recordings: a report takes up to {MOST_RECORDINGS}",
+                files.len()
+            ));
+        }
+        Ok(files)
+    }
+}
+
+pub(super) fn print(report: &Report) {
+    // A closed pipe loses nothing that is not in the files.
+    let _ = io::stdout().write_all(report.to_text().as_bytes());
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<(), String> {
+    // A device or a link, such as /dev/stdout, must be written through and not replaced.
+    let is_special = path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file());
+    let written =
+        if is_special { fs::write(path, bytes) } else { platform::write_atomically(path, bytes) };
+    written.map_err(|error| format!("cannot write {}: {error}", path.display()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_is_reported_and_no_recording_is_written_over() {
+        let folder = tempfile::tempdir().unwrap();
+        let (recording, page) = (folder.path().join("a.jsonl"), folder.path().join("new/a.html"));
+        let run = |out: &Path| {
+            ReportArgs { recordings: vec![folder.path().into()], out: out.into(), csv: None }.run()
+        };
+        assert!(run(&page).unwrap_err().ends_with("it holds no .jsonl file"));
+        fs::write(&recording, "{\"format\":1}\n").unwrap();
+        assert!(run(&recording).unwrap_err().ends_with("would be overwritten"));
+        run(&page).unwrap();
+        assert!(fs::read_to_string(page).unwrap().contains("a.jsonl"));
+    }
+}

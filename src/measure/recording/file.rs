@@ -1,0 +1,126 @@
+//! Appends lines to a file from a thread of its own, so that a slow or full disk never stops a frame.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::thread::{self, JoinHandle};
+
+/// Lines that wait for a stalled disk. Any more are dropped.
+const BACKLOG: usize = 120;
+/// A kill loses nothing that was written. This bounds what a flat battery can lose.
+const SYNC_EVERY_LINES: usize = 30;
+
+pub(in crate::measure) struct Appender {
+    path: PathBuf,
+    lines: SyncSender<Vec<u8>>,
+    writer: JoinHandle<Option<io::Error>>,
+}
+
+impl Appender {
+    pub(in crate::measure) fn create(path: &Path) -> io::Result<Self> {
+        path.parent().map(fs::create_dir_all).transpose()?;
+        let (file, name) = (File::create(path)?, path.to_owned());
+        let (lines, queue) = mpsc::sync_channel(BACKLOG);
+        let writer = thread::Builder::new()
+            .name("recorder".into())
+            .spawn(move || write(file, &name, queue))?;
+        Ok(Self { path: path.into(), lines, writer })
+    }
+
+    pub(in crate::measure) fn append(&self, value: &impl serde::Serialize) {
+        if let Ok(mut line) = serde_json::to_vec(value) {
+            line.push(b'\n');
+            // Totals are running ones, so the next line that gets through makes up for this one.
+            let _ = self.lines.try_send(line);
+        }
+    }
+
+    /// Waits for the last line. Returns the path, and the first thing that went wrong.
+    pub(in crate::measure) fn close(self) -> (PathBuf, Option<io::Error>) {
+        drop(self.lines);
+        let stopped = |_| Some(io::Error::other("the writer stopped"));
+        (self.path, self.writer.join().unwrap_or_else(stopped))
+    }
+}
+
+fn write(file: File, path: &Path, queue: Receiver<Vec<u8>>) -> Option<io::Error> {
+    let (mut lines, mut first_error) = (WholeLines { sink: &file, owed: Vec::new() }, None);
+    for (count, line) in (1..).zip(queue) {
+        if let Err(error) = lines.write(line)
+            && first_error.is_none()
+        {
+            log::warn!("cannot write {}: {error}; the game goes on", path.display());
+            first_error = Some(error);
+        }
+        if count % SYNC_EVERY_LINES == 0 {
+            // A pipe cannot be synchronised, and has no need to be.
+            let _ = file.sync_data();
+        }
+    }
+    first_error
+}
+
+/// Finishes one line before it starts another, so only the last can ever be cut off.
+struct WholeLines<W> {
+    sink: W,
+    owed: Vec<u8>,
+}
+
+impl<W: Write> WholeLines<W> {
+    /// Drops `line` if an earlier one still cannot be finished.
+    fn write(&mut self, line: Vec<u8>) -> io::Result<()> {
+        self.pay()?;
+        self.owed = line;
+        self.pay()
+    }
+
+    fn pay(&mut self) -> io::Result<()> {
+        while !self.owed.is_empty() {
+            match self.sink.write(&self.owed) {
+                Ok(0) => return Err(io::ErrorKind::WriteZero.into()),
+                Ok(written) => drop(self.owed.drain(..written)),
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Disk {
+        content: Vec<u8>,
+        room: usize,
+    }
+
+    impl Write for Disk {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            let fitting = &bytes[..bytes.len().min(self.room - self.content.len())];
+            self.content.extend(fitting);
+            if fitting.is_empty() {
+                Err(io::ErrorKind::StorageFull.into())
+            } else {
+                Ok(fitting.len())
+            }
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_disk_that_fills_and_is_cleared_holds_only_whole_lines() {
+        let mut lines =
+            WholeLines { sink: Disk { content: Vec::new(), room: 6 }, owed: Vec::new() };
+        let written = ["one\n", "two\n", "three\n"].map(|line| lines.write(line.into()).is_ok());
+        assert_eq!((written, &lines.sink.content[..]), ([true, false, false], &b"one\ntw"[..]));
+        lines.sink.room = 100;
+        lines.write("four\n".into()).unwrap();
+        assert_eq!(lines.sink.content, b"one\ntwo\nfour\n");
+    }
+}

@@ -1,0 +1,57 @@
+//! Every sample of every recording, as one table for a spreadsheet.
+
+use serde_json::Value;
+
+use super::Report;
+use crate::measure::recording::{ModeSeconds, PhaseMark, Sample};
+
+impl Report {
+    /// A column for each key of a sample but `peers` and `kinds`, and one for the power.
+    pub(crate) fn to_csv(&self) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
+        let columns = columns()?;
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        let names = columns.iter().map(|pointer| pointer[1..].replace('/', "_"));
+        csv.write_record(
+            ["file".into(), "device".into()].into_iter().chain(names).chain(["milliwatts".into()]),
+        )?;
+        for entry in &self.entries {
+            for sample in &entry.recording.samples {
+                let keys = serde_json::to_value(sample)?;
+                let cells = columns.iter().map(|pointer| match keys.pointer(pointer) {
+                    None | Some(Value::Null) => String::new(),
+                    Some(Value::String(text)) => as_text(text),
+                    Some(value) => value.to_string(),
+                });
+                let power = entry.summary.gauge.milliwatts_at(sample).map(|mw| format!("{mw:.0}"));
+                let start = [as_text(&entry.file), as_text(entry.recording.model())];
+                csv.write_record(
+                    start.into_iter().chain(cells).chain([power.unwrap_or_default()]),
+                )?;
+            }
+        }
+        Ok(csv.into_inner()?)
+    }
+}
+
+/// JSON pointers into a sample, with the time first.
+fn columns() -> serde_json::Result<Vec<String>> {
+    let (phase, replica_seconds) = (Some(PhaseMark::default()), Some(ModeSeconds::default()));
+    let full = serde_json::to_value(Sample { phase, replica_seconds, ..Sample::default() })?;
+    let mut columns = vec!["/t".to_owned()];
+    for (key, value) in full.as_object().into_iter().flatten().filter(|(key, _)| *key != "t") {
+        match value {
+            Value::Object(inner) => {
+                columns.extend(inner.keys().map(|inner| format!("/{key}/{inner}")))
+            }
+            Value::Array(_) => {}
+            _ => columns.push(format!("/{key}")),
+        }
+    }
+    Ok(columns)
+}
+
+/// A spreadsheet would run a cell that starts like a formula.
+fn as_text(text: &str) -> String {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}

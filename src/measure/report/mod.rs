@@ -1,0 +1,266 @@
+//! Recordings as a page, as CSV, and as tables for a terminal.
+
+mod csv;
+mod plots;
+
+use std::collections::BTreeSet;
+
+use super::figure::{duration, rounded, shown, signed};
+use super::page::{Page, Table};
+use super::phases::{Benchmark, COSTS};
+use super::recording::{Recording, Sample, Traffic, longest, rate, seconds, stretches};
+use super::summary::{Summary, loss};
+
+const NONE: &str = "–";
+/// There are three, so this only bounds the work that a file can ask for.
+const MOST_METHODS: usize = 8;
+
+pub(crate) struct Report {
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    file: String,
+    /// Short, and unlike any other entry's.
+    label: String,
+    recording: Recording,
+    summary: Summary,
+}
+
+impl Report {
+    /// Each recording comes with the name of its file.
+    pub(crate) fn new(recordings: Vec<(String, Recording)>) -> Self {
+        let entry = |(number, (file, recording)): (usize, (String, Recording))| {
+            let player = recording.setting("name").map(|name| format!(" ({name})"));
+            let label = format!("{number}. {}{}", recording.model(), player.unwrap_or_default());
+            Entry { file, label, summary: Summary::of(&recording), recording }
+        };
+        Self { entries: (1..).zip(recordings).map(entry).collect() }
+    }
+
+    pub(crate) fn to_html(&self) -> String {
+        let mut page = Page::new("Shunt: bandwidth and battery");
+        page.heading("Phones and methods").table(self.comparison()).paragraph(
+            "Traffic is both ways, with IP and UDP headers. CPU is a percentage of one core. A \
+             margin (±) covers the scatter 19 times in 20. A match is represented by its longest \
+             unbroken stretch with each method. Separate matches differ in driving, heat and \
+             brightness too, so only a benchmark's phases show what a method alone costs.",
+        );
+        if self.entries.len() > 1 {
+            plots::compare(&mut page, &self.entries);
+        }
+        self.entries.iter().for_each(|entry| entry.describe(&mut page));
+        page.to_html()
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        let mut text = self.comparison().to_string();
+        for Entry { label, summary, .. } in &self.entries {
+            let label = label.replace(char::is_control, " ");
+            for benchmark in &summary.benchmarks {
+                text += &format!("\n{label}\n{}", differences(benchmark));
+            }
+            for warning in &summary.warnings {
+                text += &format!("\n{label}: {warning}\n");
+            }
+        }
+        text
+    }
+
+    fn comparison(&self) -> Table {
+        let headings = ["Device", "Method", "Measured", "Others"];
+        let mut table = Table::new(headings.into_iter().chain(COSTS).chain(["% an hour"]));
+        for entry in &self.entries {
+            let samples = &entry.recording.samples;
+            for (method, run) in methods(samples) {
+                let drain = entry.summary.gauge.drain(run);
+                let counted =
+                    |total: fn(&Sample) -> _| rate(&[run], total).map_or(NONE.into(), rounded);
+                table.row([
+                    entry.label.clone(),
+                    method.unwrap_or(NONE).into(),
+                    duration(seconds(run)),
+                    or_none(run.iter().filter_map(|sample| sample.others).max()),
+                    counted(Sample::kilobytes),
+                    counted(Sample::packets),
+                    counted(Sample::cpu_centiseconds),
+                    counted(Sample::frame_count),
+                    shown(drain.milliwatts),
+                    shown(drain.percent_an_hour),
+                ]);
+            }
+            for benchmark in &entry.summary.benchmarks {
+                for phase in &benchmark.phases {
+                    let (name, measured) =
+                        (format!("{} phase", phase.name), duration(phase.seconds));
+                    let start = [entry.label.clone(), name, measured, or_none(benchmark.others)];
+                    table.row(start.into_iter().chain(phase.costs.map(shown)).chain([NONE.into()]));
+                }
+            }
+        }
+        table
+    }
+}
+
+/// The longest unbroken run of each method outside benchmarks.
+fn methods(samples: &[Sample]) -> Vec<(Option<&str>, &[Sample])> {
+    let has_benchmark = samples.iter().any(|sample| sample.phase.is_some());
+    let is_alike =
+        |a: &Sample, b: &Sample| (&a.method, a.phase.is_some()) == (&b.method, b.phase.is_some());
+    let runs: Vec<&[Sample]> = stretches(samples)
+        .flat_map(|stretch| stretch.chunk_by(is_alike))
+        // The wait for a benchmark is no match.
+        .filter(|run| run[0].phase.is_none() && (!has_benchmark || seconds(run) >= 300.0))
+        .collect();
+    let names: BTreeSet<_> = runs.iter().map(|run| run[0].method.as_deref()).collect();
+    let of =
+        |name| (name, longest(runs.iter().copied().filter(|run| run[0].method.as_deref() == name)));
+    names.into_iter().take(MOST_METHODS).map(of).collect()
+}
+
+impl Entry {
+    fn describe(&self, page: &mut Page) {
+        let Self { recording, summary, .. } = self;
+        page.heading(&self.label).paragraph(self.provenance());
+        for warning in &summary.warnings {
+            page.warning(warning);
+        }
+        for benchmark in &summary.benchmarks {
+            page.subheading("Benchmark").table(phases(benchmark)).table(differences(benchmark));
+        }
+        if !summary.benchmarks.is_empty() {
+            page.paragraph(
+                "In the idle phase, bots drive and the scene is drawn, but no snapshot is sent. \
+                 Differences are taken within each round, and margins come from the scatter \
+                 between rounds.",
+            );
+        }
+        page.subheading("The whole recording").table(figures(summary));
+        if !summary.gauge.findings.is_empty() {
+            page.paragraph(summary.gauge.findings.join(" "));
+        }
+        plots::describe(page, self);
+        if !recording.peers.is_empty() || !recording.kinds.is_empty() {
+            page.subheading("Traffic by player and by kind of message");
+            page.table(peers(recording)).table(kinds(recording));
+        }
+    }
+
+    fn provenance(&self) -> String {
+        let header = &self.recording.header;
+        let mut facts = vec![self.file.clone()];
+        facts.extend(header.device.iter().map(|device| device.system.clone()));
+        facts.extend(header.started.iter().map(|time| format!("started {time}")));
+        facts.extend(header.game_version.iter().map(|version| format!("Shunt {version}")));
+        for (name, value) in header.settings.iter().filter(|(_, value)| !value.is_null()) {
+            let value = value.as_str().map_or_else(|| value.to_string(), String::from);
+            facts.push(format!("{name}: {value}"));
+        }
+        facts.join(" · ")
+    }
+}
+
+/// In two pairs of columns, to keep the table short.
+fn figures(summary: &Summary) -> Table {
+    let (left, right) = summary.figures.split_at(summary.figures.len().div_ceil(2));
+    let mut table = Table::new(["Figure", "Value", "Figure", "Value"]);
+    for (index, figure) in left.iter().enumerate() {
+        let pairs = [figure].into_iter().chain(right.get(index));
+        table.row(pairs.flat_map(|(name, value)| [*name, value]));
+    }
+    table
+}
+
+fn phases(benchmark: &Benchmark) -> Table {
+    let mut table = Table::new(["Phase", "Rounds"].into_iter().chain(COSTS));
+    for phase in &benchmark.phases {
+        let start = [phase.name.clone(), phase.rounds.to_string()];
+        table.row(start.into_iter().chain(phase.costs.map(shown)));
+    }
+    table
+}
+
+fn differences(benchmark: &Benchmark) -> Table {
+    let mut table = Table::new(["Difference"].into_iter().chain(COSTS));
+    for difference in &benchmark.differences {
+        table.row([difference.name.clone()].into_iter().chain(difference.costs.map(signed)));
+    }
+    table
+}
+
+const TRAFFIC: [&str; 6] =
+    ["Packets out", "Bytes out", "With headers", "Packets in", "Bytes in", "With headers"];
+
+fn traffic_cells(traffic: &Traffic) -> [String; TRAFFIC.len()] {
+    let [packets_out, bytes_out, packets_in, bytes_in] = traffic.totals().map(|n| n.to_string());
+    let [ip_out, ip_in] = traffic.ip_bytes().map(|bytes| bytes.to_string());
+    [packets_out, bytes_out, ip_out, packets_in, bytes_in, ip_in]
+}
+
+fn peers(recording: &Recording) -> Table {
+    let link = ["Round trip, ms", "Jitter, ms", "Lost"];
+    let mut table = Table::new(["Player"].into_iter().chain(TRAFFIC).chain(link));
+    for history in recording.peers.values() {
+        let peer = &history.last;
+        let delays = history
+            .mean_round_trip_and_jitter_ms()
+            .map(|ms| or_none(ms.map(|ms| format!("{ms:.1}"))));
+        let lost =
+            peer.missed_packets.and_then(|missed| loss(missed, peer.traffic.received_packets));
+        let cells = traffic_cells(&peer.traffic).into_iter().chain(delays).chain([or_none(lost)]);
+        table.row([format!("{}: {}", peer.player, peer.name)].into_iter().chain(cells));
+    }
+    table
+}
+
+fn kinds(recording: &Recording) -> Table {
+    let mut table = Table::new(["Kind"].into_iter().chain(TRAFFIC));
+    let kinds = recording.kinds.iter().map(|(name, traffic)| (&name[..], traffic));
+    for (name, traffic) in kinds.chain(recording.samples.last().map(|last| ("all", &last.socket))) {
+        table.row([name.to_owned()].into_iter().chain(traffic_cells(traffic)));
+    }
+    table
+}
+
+fn or_none(value: Option<impl ToString>) -> String {
+    value.map_or(NONE.into(), |value| value.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::measure::plan::{Extras, Length, Plan};
+    use crate::measure::simulated::Phone;
+
+    #[test]
+    fn phones_and_methods_are_compared_and_names_stay_text() {
+        let plan = Plan { run: 1, length: Length::QUICK, extras: Extras::default() };
+        let benchmark = Phone::default().runs(200, 1, Some(plan), |_, _| 0.0);
+        let mut plugged = Phone { charges_until_s: u32::MAX, ..Phone::default() }.plays(60, 1);
+        plugged.header.settings.insert("name".into(), "<img src=x>".into());
+        plugged.samples[41..].iter_mut().for_each(|sample| sample.method = Some("hybrid".into()));
+        let files = [("a", benchmark), ("=b", plugged), ("c", Recording::default())];
+        let report = Report::new(files.map(|(file, recording)| (file.into(), recording)).into());
+
+        let text = report.to_text();
+        let row = |start: &str| {
+            let words = |line: &str| line.split_whitespace().collect::<Vec<_>>().join(" ");
+            text.lines()
+                .map(words)
+                .find(|line| line.contains(start))
+                .unwrap_or_else(|| panic!("{text}"))
+        };
+        assert!(row("hybrid phase").contains(" 2.720 ± 0.005 40.00 ± 0.08 "), "{text}");
+        assert!(row("hybrid 19 s").ends_with("on the charger on the charger"), "{text}");
+        assert!(row("hybrid less idle").contains("+2.448 ± 0.009"), "{text}");
+        assert!(row("3. Unknown device").ends_with("within its first second."), "{text}");
+
+        let html = report.to_html();
+        assert!(html.contains("&lt;img src=x&gt;") && !html.contains("<img"));
+        assert!(html.matches("<svg").count() > 8);
+
+        let csv = String::from_utf8(report.to_csv().unwrap()).unwrap();
+        assert_eq!(csv.lines().count(), 1 + 201 + 61);
+        assert!(csv.starts_with("file,device,t,") && csv.contains("\n'=b,Simulated phone,0.0,"));
+    }
+}

@@ -1,0 +1,116 @@
+//! A recording's readings over time.
+
+use super::Entry;
+use crate::measure::page::{Page, Plot};
+use crate::measure::recording::{Sample, mean, rate, seconds, stretches};
+
+/// About one for each pixel of a plot's width.
+const MOST_POINTS: usize = 450;
+/// Longer recordings are plotted in minutes.
+const LONGEST_IN_SECONDS: f64 = 300.0;
+
+type Reading = fn(&Sample) -> Option<f64>;
+
+/// Makes lines from a recording, each point standing for one or more samples.
+struct Lines<'a> {
+    samples: &'a [Sample],
+    unit_s: f64,
+}
+
+impl Lines<'_> {
+    fn of(&self, value: impl Fn(&[Sample]) -> Option<f64>) -> Vec<(f64, f64)> {
+        let (start, stride) =
+            (self.samples.first().map_or(0.0, |s| s.t), self.samples.len().div_ceil(MOST_POINTS));
+        let mut points = Vec::new();
+        for run in stretches(self.samples) {
+            for from in (0..run.len() - 1).step_by(stride) {
+                let span = &run[from..run.len().min(from + stride + 1)];
+                // A sliver, such as the one before the last sample, would give a wild rate.
+                if seconds(span) >= 0.5 {
+                    let t = (span[span.len() - 1].t - start) / self.unit_s;
+                    points.push((t, value(span).unwrap_or(f64::NAN)));
+                }
+            }
+            points.push((f64::NAN, f64::NAN));
+        }
+        points
+    }
+
+    fn rate(&self, total: impl Fn(&Sample) -> Option<f64>) -> Vec<(f64, f64)> {
+        self.of(|span| rate(&[span], &total))
+    }
+
+    fn mean(&self, reading: impl Fn(&Sample) -> Option<f64>) -> Vec<(f64, f64)> {
+        self.of(|span| mean(span[1..].iter().filter_map(&reading)))
+    }
+
+    fn most(&self, reading: Reading) -> Vec<(f64, f64)> {
+        self.of(|span| span[1..].iter().filter_map(reading).reduce(f64::max))
+    }
+}
+
+fn time_axis(longest_s: f64) -> (f64, &'static str) {
+    if longest_s > LONGEST_IN_SECONDS { (60.0, "minutes") } else { (1.0, "seconds") }
+}
+
+pub(super) fn compare(page: &mut Page, entries: &[Entry]) {
+    let lengths = entries.iter().map(|entry| seconds(&entry.recording.samples));
+    let (unit_s, time) = time_axis(lengths.fold(0.0, f64::max));
+    let mut add = |title, unit, line: fn(&Lines, &Entry) -> Vec<(f64, f64)>| {
+        page.plot(entries.iter().fold(Plot::new(title, time, unit), |plot, entry| {
+            let lines = Lines { samples: &entry.recording.samples, unit_s };
+            plot.series(&entry.label, line(&lines, entry))
+        }));
+    };
+    add("Traffic", "kB/s", |lines, _| lines.rate(Sample::kilobytes));
+    add("Processor", "% of a core", |lines, _| lines.rate(Sample::cpu_centiseconds));
+    add("Power", "mW", |lines, entry| lines.mean(|s| entry.summary.gauge.milliwatts_at(s)));
+    add("Battery level", "%", |lines, _| lines.mean(|s| s.readings.battery_percent));
+}
+
+pub(super) fn describe(page: &mut Page, entry: &Entry) {
+    let samples = &entry.recording.samples[..];
+    let (unit_s, time) = time_axis(seconds(samples));
+    let (lines, plot) = (Lines { samples, unit_s }, |title, unit| Plot::new(title, time, unit));
+    let kilobytes = |way: usize| lines.rate(|s| Some(s.socket.ip_bytes()[way] / 1e3));
+    let system = lines.rate(|Sample { readings: r, .. }| {
+        Some((r.system_sent_bytes? as f64 + r.system_received_bytes? as f64) / 1e3)
+    });
+    page.plot(
+        plot("Traffic, with headers", "kB/s")
+            .series("out", kilobytes(0))
+            .series("in", kilobytes(1))
+            .series("the system's count, both ways", system),
+    );
+    page.plot(
+        plot("Delay", "ms")
+            .series("round trip", lines.mean(|s| s.round_trip_ms))
+            .series("jitter", lines.mean(|s| s.jitter_ms)),
+    );
+    let modes = ["interpolate", "extrapolate", "blend", "ghost"].into_iter().enumerate();
+    page.plot(modes.fold(plot("Replicas in each mode", "replicas"), |plot, (index, name)| {
+        plot.series(name, lines.rate(|s| Some(s.replica_seconds?.named()[index].1)))
+    }));
+    page.plot(
+        plot("Events", "a second")
+            .series("corrections", lines.rate(|s| Some(s.corrections? as f64)))
+            .series("impacts", lines.rate(|s| Some(s.impacts? as f64)))
+            .series("packets lost", lines.rate(|s| Some(s.missed_packets? as f64))),
+    );
+    page.plot(
+        plot("Frame time", "ms")
+            .series("median", lines.mean(|s| s.frame_ms_median))
+            .series("longest", lines.most(|s| s.frame_ms_longest)),
+    );
+    page.plot(
+        plot("Processor", "% of a core").series("the game", lines.rate(Sample::cpu_centiseconds)),
+    );
+    let power = lines.mean(|sample| entry.summary.gauge.milliwatts_at(sample));
+    page.plot(plot("Power", "mW").series("the whole device", power));
+    page.plot(
+        plot("Battery and screen", "% or °C")
+            .series("level", lines.mean(|s| s.readings.battery_percent))
+            .series("brightness", lines.mean(|s| Some(s.readings.brightness? * 100.0)))
+            .series("battery temperature", lines.mean(|s| s.readings.battery_temperature_c)),
+    );
+}
