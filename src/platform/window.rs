@@ -39,7 +39,9 @@ pub(crate) fn open_window(
         poll_fn(|context| {
             frames += 1;
             if frames == FRAMES_TO_LAUNCH {
-                log::info!("drawing frames");
+                // SAFETY: the game is not running, so nothing else holds the context.
+                let graphics = unsafe { macroquad::window::get_internal_gl() }.quad_context.info();
+                log::info!("drawing frames with {}", graphics.gl_version_string);
             }
             system::begin_frame();
             events::queue().rest_until = None;

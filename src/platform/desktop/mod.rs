@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use glam::Vec3;
-use macroquad::miniquad::conf::Conf;
+use macroquad::miniquad::conf::{Conf, LinuxX11Gl};
 use quad_snd::AudioContext;
 
 use super::{Device, LanNeeds, Readings};
@@ -33,6 +33,12 @@ pub(super) fn configure_window(conf: &mut Conf) {
     // The game lays itself out in pixels, which this keeps equal to macroquad's units.
     conf.high_dpi = false;
     conf.platform.linux_wm_class = "shunt";
+    // miniquad then makes its context as it does on Android, so the game draws with OpenGL ES.
+    if env::var_os("SHUNT_GLES").is_some_and(|value| value == "1") {
+        conf.platform.linux_x11_gl = LinuxX11Gl::EGLOnly;
+        // EGL takes 1 to ask for multisampling.
+        conf.sample_count = if conf.sample_count > 1 { conf.sample_count } else { 0 };
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
