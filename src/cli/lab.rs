@@ -30,6 +30,19 @@ pub(super) enum Command {
         #[command(flatten)]
         lab: LabArgs,
     },
+    /// Play a long match in which players keep leaving, sleeping and rejoining
+    Soak {
+        #[arg(long, value_name = "N", default_value_t = 16, value_parser = clap::value_parser!(u8).range(3..=16))]
+        players: u8,
+        /// Of virtual time
+        #[arg(long, value_name = "N", default_value_t = 3600, value_parser = clap::value_parser!(u32).range(60..=86_400))]
+        seconds: u32,
+        /// A link file, or a preset
+        #[arg(long, default_value = "rough")]
+        link: PathBuf,
+        #[arg(long, value_name = "N", default_value_t = 1)]
+        seed: u64,
+    },
     /// Print a link as a link file
     Link {
         /// A preset, or a file of conditions
@@ -94,6 +107,12 @@ impl Command {
                 LinkModel::named(&lab.link)?,
                 method,
             )?,
+            Self::Soak { players, seconds, link, seed } => {
+                let (link, progress) = (LinkModel::named(&link)?, |line| eprintln!("{line}"));
+                let soak =
+                    lab::soak::Soak::run(players.into(), seconds.into(), link, seed, progress)?;
+                soak.with_flat_memory()?.to_string()
+            }
             Self::Link { link, seconds, seed } => LinkModel::named(&link)?.to_csv(seconds, seed),
             Self::Draw => crate::app::bench_drawing()?,
             Self::Probe { what } => lab::probe::run(&what),

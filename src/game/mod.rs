@@ -9,6 +9,8 @@ mod lobby;
 mod peer;
 mod pilot;
 mod rules;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub(crate) use device::{Device, Entry, Route, Sent};

@@ -9,6 +9,7 @@ mod path;
 pub(crate) mod probe;
 mod score;
 mod single;
+pub(crate) mod soak;
 mod suite;
 mod summary;
 pub(crate) mod testbed;

@@ -1,6 +1,6 @@
 //! Devices on a virtual network, each with its own imperfect clock and its own frames.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::net::SocketAddr;
 
 use rand::{RngExt, SeedableRng};
@@ -46,7 +46,18 @@ pub(crate) struct Node {
     pub frame_s: f64,
     /// In true time. Putting it off suspends the device.
     pub next_frame: f64,
+    /// What came before this waited in the socket, and seems to arrive then.
+    resumed_at: f64,
     inbox: InFlight<(Vec<u8>, SocketAddr)>,
+}
+
+impl Node {
+    /// Stops the device and its clock, from the true `time`.
+    pub(crate) fn suspend(&mut self, time: f64, seconds: f64) {
+        self.next_frame += seconds;
+        self.clock.offset -= seconds * self.clock.rate;
+        self.resumed_at = time + seconds;
+    }
 }
 
 /// One device's frame.
@@ -61,6 +72,8 @@ pub(crate) struct Testbed {
     pub link: LinkModel,
     /// True time.
     pub time: f64,
+    /// Nothing gets from the first node of each pair to the second.
+    pub blocked: BTreeSet<(usize, usize)>,
     directions: BTreeMap<(usize, usize), Direction>,
     seed: u64,
     rng: Pcg32,
@@ -72,6 +85,7 @@ impl Testbed {
             nodes: Vec::new(),
             link,
             time,
+            blocked: BTreeSet::new(),
             directions: BTreeMap::new(),
             seed,
             rng: Pcg32::seed_from_u64(seed),
@@ -93,6 +107,7 @@ impl Testbed {
             address: SocketAddr::from(([127, 0, 0, 1], 1000 + index as u16)),
             frame_s: 1.0 / 60.0,
             next_frame: self.time + rng.random_range(0.0..1.0 / 60.0),
+            resumed_at: f64::NEG_INFINITY,
             inbox: InFlight::new(),
         });
         &mut self.nodes[index]
@@ -112,7 +127,11 @@ impl Testbed {
         self.time = node.next_frame;
         node.next_frame += node.frame_s / node.clock.rate;
         while let Some((arrived, (datagram, from))) = node.inbox.pop(self.time) {
-            node.device.handle_datagram(&datagram, from, node.clock.local(arrived));
+            node.device.handle_datagram(
+                &datagram,
+                from,
+                node.clock.local(arrived.max(node.resumed_at)),
+            );
         }
         let sent = node.device.update(node.clock.local(self.time), node.pilot.as_mut());
         let on_network = sent.into_iter().filter_map(|sent| match sent.route {
@@ -128,7 +147,7 @@ impl Testbed {
     fn send(&mut self, from: usize, address: SocketAddr, datagram: Vec<u8>) -> PacketRow {
         let to = self.nodes.iter().position(|node| node.address == address);
         let mut arrived = None;
-        if let Some(to) = to {
+        if let Some(to) = to.filter(|&to| !self.blocked.contains(&(from, to))) {
             let direction = self
                 .directions
                 .entry((from, to))

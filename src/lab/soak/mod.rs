@@ -1,0 +1,304 @@
+//! A long match of bots, in which phones keep leaving, dying, sleeping and coming back.
+
+mod party;
+
+use std::fmt;
+
+use rand::seq::IteratorRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::LinkModel;
+use crate::game::{Order, Phase};
+use crate::net::{MatchMode, PlayerId, Record, Rules};
+use crate::platform;
+use crate::sim::MapId;
+pub(crate) use party::Party;
+
+const TICK_S: f64 = 0.5;
+/// On average, something befalls one of the players this often.
+const MISHAP_EVERY_S: f64 = 6.0;
+/// Joining, coming back and agreeing on results must each take less than this.
+const PATIENCE_S: f64 = 30.0;
+/// Memory is flat if its peak in the second half of the run is within this factor of the first's.
+const MOST_GROWTH: f64 = 1.1;
+
+#[derive(Clone, Copy)]
+enum Mishap {
+    Leave,
+    Kill,
+    Sleep,
+    Move,
+    Partition,
+}
+
+impl Mishap {
+    const ALL: [Self; 5] = [Self::Leave, Self::Kill, Self::Sleep, Self::Move, Self::Partition];
+}
+
+/// A player whose app is closed, or has been reopened and is not yet back to normal.
+struct Absence {
+    player: usize,
+    reopens_at: f64,
+    asked_at: Option<f64>,
+    number: PlayerId,
+    /// As every other player held it.
+    record: Option<Record>,
+}
+
+#[derive(Default)]
+pub(crate) struct Soak {
+    players: usize,
+    seconds: f64,
+    rounds: u32,
+    mishaps: [u32; Mishap::ALL.len()],
+    slowest_return_s: f64,
+    slowest_agreement_s: f64,
+    /// The peak of each half.
+    memory_bytes: [u64; 2],
+}
+
+struct Run {
+    party: Party,
+    rng: Pcg32,
+    absences: Vec<Absence>,
+    partition_ends_at: f64,
+    over_since: Option<f64>,
+    soak: Soak,
+}
+
+impl Soak {
+    /// `progress` is given a line after each round. An error says what went wrong, and when.
+    pub(crate) fn run(
+        players: usize,
+        seconds: f64,
+        link: LinkModel,
+        seed: u64,
+        mut progress: impl FnMut(String),
+    ) -> Result<Self, String> {
+        let mut run = Run {
+            party: Party::new(link, seed, MapId::Island, MatchMode::Race),
+            rng: Pcg32::seed_from_u64(seed),
+            absences: Vec::new(),
+            partition_ends_at: 0.0,
+            over_since: None,
+            soak: Self { players, seconds, ..Self::default() },
+        };
+        match run.play(&mut progress) {
+            Ok(()) => Ok(run.soak),
+            Err(fault) => Err(format!("the soak failed at {:.1} s: {fault}", run.party.bed.time)),
+        }
+    }
+
+    /// Apart from [`Self::run`], because the figure is the whole process's.
+    pub(crate) fn with_flat_memory(self) -> Result<Self, String> {
+        let [first, second] = self.memory_bytes;
+        if second as f64 > first as f64 * MOST_GROWTH {
+            Err(format!("memory grew\n{self}"))
+        } else {
+            Ok(self)
+        }
+    }
+}
+
+impl Run {
+    fn play(&mut self, progress: &mut impl FnMut(String)) -> Result<(), String> {
+        (1..self.soak.players).for_each(|_| _ = self.party.join_through(0));
+        (0..self.soak.players).for_each(|player| self.party.hand_to_bot(player));
+        self.gather()?;
+        self.start_round();
+        while self.party.bed.time < self.soak.seconds || !self.absences.is_empty() {
+            self.party.run(TICK_S);
+            let time = self.party.bed.time;
+            if time >= self.partition_ends_at {
+                self.party.partition(&[]);
+            }
+            if time < self.soak.seconds && self.rng.random_bool(TICK_S / MISHAP_EVERY_S) {
+                self.cause_mishap();
+            }
+            self.bring_back()?;
+            let memory = platform::readings().memory_bytes.unwrap_or(0);
+            let peak = &mut self.soak.memory_bytes[usize::from(time > self.soak.seconds / 2.0)];
+            *peak = memory.max(*peak);
+            if let Some(results) = self.check_results()? {
+                let (round, shown) = (self.soak.rounds, self.party.playing().count());
+                progress(format!(
+                    "{time:5.0} s: round {round} is the same on {shown} screens, won by {}; {} MB",
+                    results[0],
+                    memory / 1_000_000
+                ));
+                self.start_round();
+            }
+        }
+        self.party.partition(&[]);
+        self.party
+            .run_until(2.0 * PATIENCE_S, |party| party.playing().count() == party.bed.nodes.len());
+        self.gather()
+    }
+
+    fn gather(&mut self) -> Result<(), String> {
+        let all: Vec<usize> = (0..self.soak.players).collect();
+        let has_gathered = self.party.run_until(PATIENCE_S, |party| party.all_see(&all));
+        has_gathered.then_some(()).ok_or_else(|| "not every player sees every other".into())
+    }
+
+    /// Races and derbies take turns. Whoever does not lead ignores the orders.
+    fn start_round(&mut self) {
+        let mode = [MatchMode::Race, MatchMode::Derby][self.soak.rounds as usize % 2];
+        for player in self.party.playing().collect::<Vec<_>>() {
+            self.party.order(player, Order::Rules(Rules { mode, laps: 1, derby_s: 60 }));
+            self.party.order(player, Order::Start);
+        }
+    }
+
+    fn check_results(&mut self) -> Result<Option<Vec<String>>, String> {
+        let views = || self.party.playing().filter_map(|player| self.party.view(player));
+        let latest = views().max_by_key(|view| view.round.0).map(|view| view.phase);
+        if !matches!(latest, Some(Phase::Over { .. })) {
+            self.over_since = None;
+            return Ok(None);
+        }
+        let waited_s = self.party.bed.time - *self.over_since.get_or_insert(self.party.bed.time);
+        let Some(results) = self.party.common_results().filter(|results| !results.is_empty())
+        else {
+            return if waited_s < PATIENCE_S { Ok(None) } else { Err("the results differ".into()) };
+        };
+        self.soak.rounds += 1;
+        self.soak.slowest_agreement_s = self.soak.slowest_agreement_s.max(waited_s);
+        Ok(Some(results))
+    }
+
+    /// Two thirds of the players are always left alone, so that the match has someone to remember it.
+    fn cause_mishap(&mut self) {
+        let (time, party) = (self.party.bed.time, &mut self.party);
+        let is_back = |player: &usize| self.absences.iter().all(|away| away.player != *player);
+        let present: Vec<usize> = party.playing().filter(is_back).collect();
+        if (present.len().saturating_sub(1)) * 3 < self.soak.players * 2 {
+            return;
+        }
+        let player = present[self.rng.random_range(0..present.len())];
+        let mishap = Mishap::ALL[self.rng.random_range(0..Mishap::ALL.len())];
+        let away_s = self.rng.random_range(1.0..60.0);
+        self.soak.mishaps[mishap as usize] += 1;
+        match mishap {
+            Mishap::Sleep => party.bed.nodes[player].suspend(time, away_s),
+            Mishap::Move => party.change_address(player),
+            Mishap::Partition => {
+                let side = present.into_iter().filter(|_| self.rng.random_bool(1.0 / 3.0));
+                party.partition(&side.collect::<Vec<_>>());
+                self.partition_ends_at = time + 5.0;
+            }
+            Mishap::Leave | Mishap::Kill => {
+                let copies = party.playing().map(|viewer| party.record(viewer, player));
+                let record = copies
+                    .min_by_key(|copy| copy.map(|record| (record.round, record.count)))
+                    .flatten();
+                let number =
+                    party.peer(player).map(|peer| peer.session().number()).unwrap_or_default();
+                self.absences.push(Absence {
+                    player,
+                    reopens_at: time + away_s,
+                    asked_at: None,
+                    number,
+                    record,
+                });
+                if matches!(mishap, Mishap::Leave) {
+                    party.leave(player)
+                } else {
+                    party.kill(player)
+                }
+            }
+        }
+    }
+
+    fn bring_back(&mut self) -> Result<(), String> {
+        let (time, party) = (self.party.bed.time, &mut self.party);
+        for mut away in std::mem::take(&mut self.absences) {
+            let Absence { player, reopens_at, asked_at, .. } = away;
+            let waited_s = time - reopens_at;
+            if asked_at.is_some() && away.is_over(party) {
+                self.soak.slowest_return_s = self.soak.slowest_return_s.max(waited_s);
+                continue;
+            }
+            if waited_s > PATIENCE_S {
+                return Err(format!("P{player} did not get its number and score back"));
+            }
+            // The door may itself meet a mishap, and then a person would pick the match again.
+            let is_stuck = |at: f64| {
+                time - at > 6.0
+                    && party
+                        .peer(player)
+                        .is_none_or(|peer| peer.session().is_cut_off(party.now(player)))
+            };
+            if waited_s >= 0.0
+                && asked_at.is_none_or(is_stuck)
+                && let Some(door) =
+                    party.playing().filter(|&door| door != player).choose(&mut self.rng)
+            {
+                party.reopen(player, door);
+                away.asked_at = Some(time);
+            }
+            self.absences.push(away);
+        }
+        Ok(())
+    }
+}
+
+impl Absence {
+    fn is_over(&self, party: &Party) -> bool {
+        let Some(session) = party.peer(self.player).map(|peer| peer.session()) else {
+            return false;
+        };
+        let has_score = self
+            .record
+            .filter(|then| then.round == session.ledger().round_id())
+            .is_none_or(|then| {
+                party
+                    .record(self.player, self.player)
+                    .is_some_and(|now| now.count >= then.count && now.points >= then.points)
+            });
+        has_score
+            && session.number() == self.number
+            && session.links().filter(|link| link.clock.is_synchronised()).count() > 1
+    }
+}
+
+impl fmt::Display for Soak {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { players, seconds, rounds, slowest_return_s, slowest_agreement_s, .. } = self;
+        let [left, killed, slept, moved, partitions] = self.mishaps;
+        writeln!(f, "{players} players for {seconds} s, and at the end all see all")?;
+        writeln!(
+            f,
+            "mishaps: {left} left, {killed} killed, {slept} slept, {moved} changed address, {partitions} partitions"
+        )?;
+        writeln!(
+            f,
+            "returns: each with its number and score, the slowest in {slowest_return_s:.1} s"
+        )?;
+        writeln!(
+            f,
+            "results: {rounds} rounds the same everywhere, the slowest in {slowest_agreement_s:.1} s"
+        )?;
+        match self.memory_bytes.map(|bytes| bytes / 1_000_000) {
+            [0, _] => writeln!(f, "memory:  not measured on this system"),
+            [first, second] => writeln!(
+                f,
+                "memory:  at most {first} MB in the first half, and {second} MB in the second"
+            ),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::net::emulator::Conditions;
+
+    #[test]
+    fn a_short_soak_has_mishaps_and_ends_with_one_result() {
+        let rough = Conditions::preset("rough").unwrap().into();
+        let soak = Soak::run(4, 100.0, rough, 1, drop).unwrap();
+        assert!(soak.rounds >= 1 && soak.mishaps.iter().sum::<u32>() >= 3, "{soak}");
+    }
+}
