@@ -4,7 +4,7 @@ use super::driving::Steering;
 use super::hud::Hud;
 use super::scene::{ChaseCamera, DrawCounts};
 use super::screen::{Context, Performance, Screen};
-use super::screens::{JoinByAddress, Notice, Pause, SettingsPage, Setup, Tab, Title};
+use super::screens::{Notice, Pause, SettingsPage, Setup, Tab, Title};
 use super::self_check::SelfCheck;
 use super::settings::Settings;
 use super::staging;
@@ -27,8 +27,6 @@ pub(super) fn screens() -> Vec<Exhibit> {
         exhibit("title-long-name", Title, menu(|settings| settings.name = "W".repeat(16))),
         exhibit("solo", Setup::new(Role::Solo), menu(|_| {})),
         exhibit("host", Setup::new(Role::Host), menu(|settings| settings.vehicle = Kind::Drone)),
-        exhibit("join", JoinByAddress::new(&Settings::default()), menu(|_| {})),
-        exhibit("joining", Hud::new(), menu(|_| {})),
         exhibit(
             "settings-driver",
             SettingsPage::new(Tab::Driver),
@@ -56,6 +54,7 @@ pub(super) fn screens() -> Vec<Exhibit> {
     ];
     exhibits.push(exhibit("drive-overturned", Hud::new(), overturned(driving(Kind::Bike, |_| {}))));
     exhibits.extend(super::measure::exhibits());
+    exhibits.extend(super::lan::exhibits());
     for kind in Kind::ALL {
         exhibits.push(exhibit(
             &format!("title-{kind}"),

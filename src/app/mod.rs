@@ -11,6 +11,7 @@ mod gallery;
 mod hits;
 mod hud;
 mod input;
+mod lan;
 mod look;
 mod measure;
 mod pictures;

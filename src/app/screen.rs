@@ -87,6 +87,7 @@ pub(crate) struct Context {
     pub solo_link: Option<Conditions>,
     /// A layer sets this in every frame in which a gate should glow in the scene and on the minimap.
     pub next_gate: Option<Gate>,
+    pub lan: super::lan::State,
     pub camera: Camera,
     pub driving: Driving,
     /// `None` without a tilt sensor, or while it is not being listened to.

@@ -1,5 +1,6 @@
 //! The player's choices, and the file that keeps them.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -38,6 +39,8 @@ pub(crate) struct Settings {
     /// Save a recording of each match.
     pub record: bool,
     pub last_address: String,
+    /// By map and vehicle, such as `island-car`.
+    pub best_laps_ms: BTreeMap<String, u32>,
 }
 
 impl Default for Settings {
@@ -58,6 +61,7 @@ impl Default for Settings {
             graphs: false,
             record: true,
             last_address: String::new(),
+            best_laps_ms: BTreeMap::new(),
         }
     }
 }
@@ -130,7 +134,15 @@ impl Settings {
 
     pub(crate) fn launch(&self, role: Role) -> Launch {
         let (profile, mode, method) = (self.profile(), self.mode, self.method);
-        Launch { role, profile, mode, method, keeps_recording: self.record, ..Launch::default() }
+        Launch {
+            role,
+            profile,
+            mode,
+            method,
+            keeps_recording: self.record,
+            is_from_menu: true,
+            ..Launch::default()
+        }
     }
 }
 
@@ -146,7 +158,13 @@ mod tests {
         let path = folder.path().join("settings.toml");
         assert_eq!(Settings::load(&path), Ok(None));
         let (name, vehicle) = ("Дима \"王\" \\".into(), Kind::Drone);
-        let settings = Settings { name, vehicle, steering: Steering::Tilt, ..Settings::default() };
+        let settings = Settings {
+            name,
+            vehicle,
+            steering: Steering::Tilt,
+            best_laps_ms: [("island-car".into(), 41_250)].into(),
+            ..Settings::default()
+        };
         settings.save(&path).unwrap();
         assert_eq!(Settings::load(&path), Ok(Some(settings)));
     }

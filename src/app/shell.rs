@@ -198,6 +198,7 @@ impl Shell {
                 self.ui.fingers.change_screen();
             }
         }
+        context.lan.refresh(context.live.as_mut(), &mut context.settings);
         let live = context.live.as_ref();
         context.view = live.and_then(Live::view).cloned();
         context.solo_link = live.and_then(Live::solo_link);

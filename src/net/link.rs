@@ -21,8 +21,10 @@ pub(super) const HEARTBEAT_S: f64 = 0.6;
 const SYNC_BURST_S: f64 = 1.5;
 const SYNC_GAP_S: f64 = 0.045;
 const ECHO_GAP_S: f64 = 1.0;
-/// A player who is heard, but has echoed nothing for this long, does not hear us.
-const UNHEARD_S: f64 = 4.5;
+/// One packet that says so may be from before a link was mended, but not a second, a heartbeat later.
+const UNHEARD_S: f64 = HEARTBEAT_S / 2.0;
+/// A clock estimate that is younger may be out by half of one stall.
+const TRUSTED_AFTER_S: f64 = 1.0;
 /// A packet that seems to have taken longer than this was timed by a clock that has since stopped.
 const LONGEST_FLIGHT_S: f64 = 1.0;
 /// How long an acknowledgement waits for a snapshot to ride on.
@@ -81,9 +83,10 @@ pub(crate) struct Link {
     /// The quickest packet since the last echo, and when it arrived.
     fastest: Option<(Stamp, f64)>,
     echoed_at: f64,
-    /// When it last showed that it hears us, or came back from a silence.
-    answered_at: f64,
-    was_synchronising: bool,
+    /// Since when every packet from it has said that it does not hear us.
+    unheard_since: Option<f64>,
+    /// At the last look: whether its clock had an estimate, and whether that had settled.
+    sync_stage: (bool, bool),
     sent_at: f64,
     sent_wishes: Wishes,
     count: u8,
@@ -118,8 +121,8 @@ impl Link {
             acks_owed_since: None,
             status: Status::default(),
             last_seen: None,
-            answered_at: now,
-            was_synchronising: true,
+            unheard_since: None,
+            sync_stage: (false, false),
             seen: VecDeque::new(),
             heard_at: now,
             fastest: None,
@@ -148,13 +151,14 @@ impl Link {
 
     /// Its packets come, and ours do not reach it.
     pub(crate) fn is_one_way(&self, now: f64) -> bool {
-        self.is_reachable(now) && self.heard_at - self.answered_at > UNHEARD_S
+        self.is_reachable(now)
+            && self.unheard_since.is_some_and(|since| self.heard_at - since > UNHEARD_S)
     }
 
-    /// True once, each time that a new estimate of its clock has become good.
-    pub(super) fn take_has_settled(&mut self, now: f64) -> bool {
-        let is_synchronising = self.is_synchronising(now);
-        std::mem::replace(&mut self.was_synchronising, is_synchronising) && !is_synchronising
+    /// True once when there is a new estimate of its clock, and once more when that has settled.
+    pub(super) fn take_has_better_clock(&mut self, now: f64) -> bool {
+        let stage = (self.clock.is_synchronised(), !self.is_synchronising(now));
+        std::mem::replace(&mut self.sync_stage, stage) != stage && stage.0
     }
 
     /// `None` if the packet is not from this player, or has been seen before.
@@ -170,10 +174,9 @@ impl Link {
             header.sent.near(Stamp::at(newest.map_or(0.0, |at| at + self.silence_s(arrived))));
         let is_newest = self.remember(sent, header.count)?;
         let has_moved = is_newest && from != self.address;
-        if !self.is_reachable(arrived) {
-            self.answered_at = arrived;
-        }
         if is_newest {
+            let since = self.unheard_since.unwrap_or(arrived);
+            self.unheard_since = parts.contains(&Part::Unheard).then_some(since);
             let change_s =
                 newest.map(|newest| (self.silence_s(arrived) - (sent.seconds() - newest)).abs());
             if let Some(change_s) = change_s.filter(|&change_s| change_s < LONGEST_FLIGHT_S) {
@@ -197,9 +200,9 @@ impl Link {
                 Part::Echo { sent: ours, held, loss_percent } => {
                     let ours = ours.near(Stamp::at(arrived)).seconds();
                     self.handle_echo(ours, sent.minus(held).seconds(), sent.seconds(), arrived);
-                    self.answered_at = arrived;
                     self.loss_out = f32::from(loss_percent.min(100)) / 100.0;
                 }
+                Part::Unheard => {}
                 Part::Ack(id) => self.outbox.handle_ack(id),
                 Part::Event(id, event) => {
                     self.owe_ack(id, &event, arrived);
@@ -210,7 +213,11 @@ impl Link {
         Some(contents)
     }
 
+    /// 0 when in doubt: a time that seems late is put right later, and one that seems early never is.
     fn flight_s(&self, sent: Stamp, arrived: f64) -> f64 {
+        if self.clock.history_s(arrived) < TRUSTED_AFTER_S {
+            return 0.0;
+        }
         let flight_s = self.clock.to_remote(arrived).map(|arrived| arrived - sent.seconds());
         flight_s.filter(|flight_s| (0.0..LONGEST_FLIGHT_S).contains(flight_s)).unwrap_or(0.0)
     }
@@ -302,6 +309,9 @@ impl Link {
         }
         if let Some(echo) = self.take_echo(now) {
             writer.add(&echo);
+        }
+        if !self.is_reachable(now) {
+            writer.add(&Part::Unheard);
         }
         self.acks.retain(|&id| !writer.add(&Part::Ack(id)));
         self.acks_owed_since.take_if(|_| self.acks.is_empty());

@@ -32,6 +32,8 @@ pub(super) enum Part {
     },
     Ack(u16),
     Event(u16, Event),
+    /// The sender has heard nothing from the recipient for seconds.
+    Unheard,
 }
 
 /// The sender and recipient that a packet claims. Handshakes have neither, and start with a zero.

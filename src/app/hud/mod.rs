@@ -1,6 +1,5 @@
 //! What is drawn over the game while driving.
 
-mod invitation;
 mod minimap;
 pub(super) mod netcode;
 mod pointers;
@@ -8,6 +7,7 @@ pub(super) mod tags;
 
 use super::colour::Colour;
 use super::driving;
+use super::lan;
 use super::screen::{Context, Go, Layer, Screen, Slots};
 use super::screens::Pause;
 use super::ui::theme::{ACCENT, BAD, CORNER, INK};
@@ -18,7 +18,7 @@ const MINIMAP_SIDE: f32 = 22.0;
 
 /// Drawn in this order, after the rest of the HUD.
 fn layers() -> Vec<Box<dyn Layer>> {
-    vec![Box::new(invitation::Invitation::default())]
+    vec![Box::new(lan::MatchHud::default())]
 }
 
 pub(crate) struct Hud {
@@ -33,7 +33,7 @@ impl Hud {
 
 impl Screen for Hud {
     fn frame(&mut self, ui: &mut Ui, context: &mut Context) -> Go {
-        let Some(view) = context.view.clone() else { return joining(ui) };
+        let Some(view) = context.view.clone() else { return lan::joining(ui, context) };
         let Some(own) = view.vehicles.first() else { return Go::Stay };
         ui.floating(|ui| tags::draw(ui, &view, &context.camera, &context.replicas));
         context.driving.draw(ui, context.scheme(own.kind));
@@ -80,14 +80,6 @@ impl Screen for Hud {
         }
         go
     }
-}
-
-fn joining(ui: &mut Ui) -> Go {
-    ui.dim();
-    let [message, button] = ui.safe().centred(40.0, 22.0).rows();
-    ui.label(message, "Joining…", Text::HEADING.centre());
-    let cancelled = ui.button(button, "Cancel", Tone::Plain) || ui.was_typed(Typed::Back);
-    if cancelled { Go::Leave } else { Go::Stay }
 }
 
 fn buttons(ui: &mut Ui, rect: Rect, context: &mut Context) -> Go {

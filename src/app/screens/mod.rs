@@ -1,13 +1,11 @@
 //! The menus.
 
-mod join;
 mod notice;
 mod pause;
 mod settings;
 mod setup;
 mod title;
 
-pub(crate) use join::JoinByAddress;
 pub(crate) use notice::Notice;
 pub(crate) use pause::Pause;
 pub(crate) use settings::{SettingsPage, Tab};

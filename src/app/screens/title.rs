@@ -2,8 +2,9 @@
 
 use glam::vec2;
 
-use super::{JoinByAddress, SettingsPage, Setup, Tab, vehicle_picker};
+use super::{SettingsPage, Setup, Tab, vehicle_picker};
 use crate::app::colour::Colour;
+use crate::app::lan::Browse;
 use crate::app::screen::{Context, Go, Screen};
 use crate::app::ui::theme::{ACCENT, ACCENT_DEEP, INK};
 use crate::app::ui::{GAP, Icon, Rect, THUMB, Text, Tone, Typed, Ui};
@@ -32,7 +33,7 @@ impl Screen for Title {
             go = Go::push(Setup::new(Role::Host));
         }
         if ui.menu_button(join, Icon::Search, "Join a match", Tone::Plain) {
-            go = Go::push(JoinByAddress::new(&context.settings));
+            go = Go::push(Browse::default());
         }
 
         let mut top = free.cut_top(THUMB);

@@ -298,7 +298,7 @@ mod tests {
     #[test]
     fn a_short_soak_has_mishaps_and_ends_with_one_result() {
         let rough = Conditions::preset("rough").unwrap().into();
-        let soak = Soak::run(4, 100.0, rough, 1, drop).unwrap();
+        let soak = Soak::run(4, 130.0, rough, 1, drop).unwrap();
         assert!(soak.rounds >= 1 && soak.mishaps.iter().sum::<u32>() >= 3, "{soak}");
     }
 }

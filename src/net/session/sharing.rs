@@ -105,7 +105,7 @@ impl Session {
     /// Once a pair's clocks agree, for the first time or after one stopped, times are told again.
     pub(super) fn retell_times(&mut self, now: f64) {
         for link in self.links.values_mut() {
-            if link.take_has_settled(now) {
+            if link.take_has_better_clock(now) {
                 let timed =
                     [self.ledger.round().map(Event::Round), self.ledger.plan().map(Event::Plan)];
                 timed.into_iter().flatten().for_each(|event| link.post(event));
