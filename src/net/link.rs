@@ -87,6 +87,7 @@ pub(crate) struct Link {
     unheard_since: Option<f64>,
     /// At the last look: whether its clock had an estimate, and whether that had settled.
     sync_stage: (bool, bool),
+    silent_at: f64,
     sent_at: f64,
     sent_wishes: Wishes,
     count: u8,
@@ -123,6 +124,7 @@ impl Link {
             last_seen: None,
             unheard_since: None,
             sync_stage: (false, false),
+            silent_at: f64::NEG_INFINITY,
             seen: VecDeque::new(),
             heard_at: now,
             fastest: None,
@@ -157,7 +159,12 @@ impl Link {
 
     /// True once when there is a new estimate of its clock, and once more when that has settled.
     pub(super) fn take_has_better_clock(&mut self, now: f64) -> bool {
-        let stage = (self.clock.is_synchronised(), !self.is_synchronising(now));
+        if !self.is_reachable(now) {
+            self.silent_at = now;
+        }
+        // After a long silence the old estimate has expired, so a clock that stopped goes unnoticed.
+        let has_settled = !self.is_synchronising(now) && now - self.silent_at > SYNC_BURST_S;
+        let stage = (self.clock.is_synchronised() && self.is_reachable(now), has_settled);
         std::mem::replace(&mut self.sync_stage, stage) != stage && stage.0
     }
 
