@@ -45,7 +45,7 @@ pub(super) fn build(project: &Project) -> Result<PathBuf> {
 
 pub(crate) fn lint(project: &Project) -> Result<()> {
     let rust = Rust::for_target(project, TARGET)?;
-    rust.build_with_clippy("rlib").envs(prepare(project, &rust)?).run()
+    rust.clippy().envs(prepare(project, &rust)?).run()
 }
 
 /// Writes the stand-ins, and returns the environment in which cargo uses them.

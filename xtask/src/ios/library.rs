@@ -34,10 +34,15 @@ pub(crate) fn check_library(project: &Project) -> Result<()> {
         format!("-L{}", work.display()),
         "-Clink-args=-undefined dynamic_lookup".into(),
     ];
-    rust.build_with_clippy("staticlib")
-        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
-        .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
-        .env("IPHONEOS_DEPLOYMENT_TARGET", &project.apple.ios_version)
+    let environment = [
+        ("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f")),
+        ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0".into()),
+        ("IPHONEOS_DEPLOYMENT_TARGET", project.apple.ios_version.clone()),
+    ];
+    rust.clippy().envs(environment.clone()).run()?;
+    rust.cargo("rustc")
+        .envs(environment)
+        .args(["--crate-type=staticlib", "--"])
         .arg(format!("--print=native-static-libs={}", wanted.display()))
         .run()?;
 

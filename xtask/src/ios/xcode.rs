@@ -78,6 +78,14 @@ fn check_info(project: &Project) -> Result<()> {
     for key in REQUIRED_KEYS {
         ensure!(info.contains_key(key), "Info.plist lacks {key}");
     }
+    // iOS refuses to browse for a service that is not listed.
+    let discovery = read_text(&project.path("src/platform/discovery/mod.rs"))?;
+    let services = info.get("NSBonjourServices").and_then(Value::as_array).into_iter().flatten();
+    let is_used = |service| discovery.contains(&format!("SERVICE_TYPE: &str = \"{service}\""));
+    ensure!(
+        services.filter_map(Value::as_string).any(is_used),
+        "NSBonjourServices does not list the game's service"
+    );
     let delegate = scene_delegate(&info).context("Info.plist names no scene delegate")?;
     ensure!(
         read_text(&project.path("src/platform/ios/scene.rs"))?

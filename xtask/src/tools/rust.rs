@@ -56,15 +56,12 @@ impl<'a> Rust<'a> {
 
     /// Compiles the game through clippy, and refuses any warning. `cargo clippy` would go over every
     /// dependency again, where this shares them with the build.
-    pub(crate) fn build_with_clippy(&self, crate_type: &str) -> Command {
+    ///
+    /// Add no `--print` to it: clippy then checks nothing.
+    pub(crate) fn clippy(&self) -> Command {
         let mut cargo = self.cargo("rustc");
-        cargo.env("RUSTC_WORKSPACE_WRAPPER", self.sysroot.join("bin/clippy-driver")).args([
-            "--crate-type",
-            crate_type,
-            "--",
-            "-Copt-level=0",
-            "-Dwarnings",
-        ]);
+        cargo.env("RUSTC_WORKSPACE_WRAPPER", self.sysroot.join("bin/clippy-driver"));
+        cargo.args(["--crate-type=rlib", "--", "-Copt-level=0", "-Dwarnings"]);
         cargo
     }
 
