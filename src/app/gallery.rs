@@ -97,6 +97,7 @@ fn with_widest_figures(mut context: Context) -> Context {
     let report = |(other, mode): (&VehicleView, Mode)| {
         let ahead = |metres: f32| other.motion.position + other.motion.forward() * metres;
         ReplicaReport {
+            corrections: Default::default(),
             player: other.player,
             mode,
             blend_weight: if mode == Mode::Blend { 0.8 } else { 0.0 },

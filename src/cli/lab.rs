@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use crate::lab::{self, Drive, LinkModel, Scenario, Subject, Summary, Trial};
+use crate::lab::{
+    self, Bench, Drive, LinkModel, NamedLink, Record, Scenario, Subject, Summary, Trial,
+};
 use crate::replication::Method;
 
 #[derive(Subcommand)]
@@ -43,6 +45,8 @@ pub(super) enum Command {
         #[arg(long, value_name = "N", default_value_t = 1)]
         seed: u64,
     },
+    /// Measure every published figure, and write report.html
+    Bench(BenchArgs),
     /// Print a link as a link file
     Link {
         /// A preset, or a file of conditions
@@ -71,6 +75,27 @@ pub(super) struct LabArgs {
     out: Option<PathBuf>,
 }
 
+#[derive(Args)]
+pub(super) struct BenchArgs {
+    /// Write report.html, figures.md, figures.json and targets.json to this folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Replay these drives too
+    #[arg(long, value_name = "DRIVE.csv", num_args = 1..)]
+    drive: Vec<PathBuf>,
+    /// Replay the drives on these link files too
+    #[arg(long, value_name = "LINK", num_args = 1..)]
+    link: Vec<PathBuf>,
+    /// Measure only the targets that are not timed, and write only targets.json
+    #[arg(long)]
+    targets_only: bool,
+    /// Fail if a figure is worse than in this targets.json
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum RunMethod {
     Networked(Method),
@@ -79,14 +104,7 @@ pub(super) enum RunMethod {
 
 impl Command {
     pub(super) fn run(self) -> Result<(), String> {
-        let text = self.output().map_err(|error| error.to_string())?;
-        // A reader that has seen enough, such as `head`, is no failure.
-        match std::io::stdout().write_all(text.as_bytes()) {
-            Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-                Err(format!("cannot print: {error}"))
-            }
-            _ => Ok(()),
-        }
+        print(&self.output().map_err(|error| error.to_string())?)
     }
 
     fn output(self) -> Result<String, Box<dyn std::error::Error>> {
@@ -113,6 +131,7 @@ impl Command {
                     lab::soak::Soak::run(players.into(), seconds.into(), link, seed, progress)?;
                 soak.with_flat_memory()?.to_string()
             }
+            Self::Bench(args) => args.run()?,
             Self::Link { link, seconds, seed } => LinkModel::named(&link)?.to_csv(seconds, seed),
             Self::Draw => crate::app::bench_drawing()?,
             Self::Probe { what } => lab::probe::run(&what),
@@ -124,6 +143,39 @@ impl LabArgs {
     fn run(&self, subject: Subject, link: LinkModel, method: Method) -> Result<String, lab::Error> {
         Ok(Summary::of_trial(&Trial::new(subject, link, method, self.seed), self.out.as_deref())?
             .to_string())
+    }
+}
+
+impl BenchArgs {
+    fn run(self) -> Result<String, Box<dyn std::error::Error>> {
+        let named = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            LinkModel::named(path).map(|model| NamedLink { name, model })
+        };
+        let bench = Bench {
+            drives: self.drive.iter().map(|path| Drive::load(path)).collect::<Result<_, _>>()?,
+            links: self.link.iter().map(named).collect::<Result<_, _>>()?,
+            against: self.against.as_deref().map(Record::load).transpose()?,
+            out: self.out,
+            seed: self.seed,
+            targets_only: self.targets_only,
+        };
+        let verdict = bench.run()?;
+        if verdict.slips.is_empty() {
+            return Ok(verdict.text);
+        }
+        print(&verdict.text)?;
+        Err(format!("figures have slipped: {}", verdict.slips.join("; ")).into())
+    }
+}
+
+fn print(text: &str) -> Result<(), String> {
+    // A reader that has seen enough, such as `head`, is no failure.
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot print: {error}"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::controls::Controls;
 use crate::motion::Motion;
 use crate::net::{PlayerId, Profile};
-use crate::replication::{Method, Mode};
+use crate::replication::{Corrections, Method, Mode};
 use crate::sim::{Kind, Map};
 
 /// One frame of one player's screen.
@@ -58,6 +58,7 @@ pub(crate) struct ReplicaReport {
     pub delay_s: f32,
     /// Where the buffered snapshots put the vehicle, oldest first.
     pub snapshots: Vec<Vec3>,
+    pub corrections: Corrections,
     pub round_trip_s: Option<f32>,
     /// The share of this player's recent packets that never came.
     pub loss: f32,

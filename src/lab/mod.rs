@@ -2,6 +2,7 @@
 //!
 //! `docs/lab.md` is the manual, and defines each score.
 
+mod bench;
 mod driver;
 mod input;
 mod outcome;
@@ -13,8 +14,11 @@ pub(crate) mod soak;
 mod suite;
 mod summary;
 pub(crate) mod testbed;
+#[cfg(test)]
+mod tests;
 mod trial;
 
+pub(crate) use bench::{Bench, NamedLink, Record};
 pub(crate) use input::{Drive, InputError, LinkModel, Scenario};
 pub(crate) use summary::Summary;
 pub(crate) use trial::{Subject, Trial};
@@ -31,4 +35,8 @@ pub(crate) enum Error {
     Write(std::path::PathBuf, std::io::Error),
     #[error("the link is too poor for the players to join and synchronise within {0} s")]
     NeverJoined(f64),
+    #[error("a drive for the bench must last more than 3 s, which is the time left unscored")]
+    ShortDrive,
+    #[error("{}: this version cannot read format {}", .0.display(), .1)]
+    Format(std::path::PathBuf, u32),
 }

@@ -4,6 +4,9 @@ use glam::Vec3;
 
 use crate::motion::Motion;
 
+/// No impact puts a vehicle this far from where it was heading, within a frame.
+const JUMP_M: f32 = 1.0;
+
 /// Samples in order of time. It must not be read while empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trail {
@@ -23,6 +26,23 @@ impl Trail {
 
     pub(crate) fn samples(&self) -> impl Iterator<Item = (f64, &Motion)> {
         self.times.iter().copied().zip(&self.motions)
+    }
+
+    /// The distance travelled, which a reset adds nothing to.
+    pub(crate) fn length_m(&self) -> f32 {
+        let spans = self.times.windows(2).zip(&self.motions);
+        spans.map(|(span, motion)| motion.velocity.length() * (span[1] - span[0]) as f32).sum()
+    }
+
+    pub(crate) fn until_first_jump(mut self) -> Self {
+        let jumps = |(span, ends): (&[f64], &[Motion])| {
+            ends[0].coasted((span[1] - span[0]) as f32).position.distance(ends[1].position) > JUMP_M
+        };
+        if let Some(last) = self.times.windows(2).zip(self.motions.windows(2)).position(jumps) {
+            self.times.truncate(last + 1);
+            self.motions.truncate(last + 1);
+        }
+        self
     }
 
     /// Before the first sample and after the last, the vehicle coasts.

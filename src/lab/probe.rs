@@ -12,7 +12,8 @@ fn sp(s: Option<Spread>, k: f32) -> String {
 }
 fn line(name: &str, c: &CrashScore) {
     println!(
-        "{name:16} v% {} hits {:3} one {:2} twice {:2} gapms {:4.1} worst {} final% {} settled95 {:.2} pt {} en {} thr {}",
+        "{name:16} mean {:4.1} v% {} hits {:3} one {:2} twice {:2} gapms {:4.1} worst {} final% {} settled95 {:.2} pt {} en {} thr {}",
+        c.velocity_error.map_or(0., |s| s.mean * 100.),
         sp(c.velocity_error, 100.),
         c.hits,
         c.one_sided,
@@ -62,7 +63,27 @@ pub(crate) fn run(a: &[String]) -> String {
                         .map(|(i, (s, truth))| {
                             let sd = seed * 1000 + i as u64 + *f as u64 * 50;
                             let o = if a[1] == "floor" {
-                                single::run(s, sd, 0.01)
+                                {
+                                    use crate::replication::knob;
+                                    let mut s = s.clone();
+                                    for (n, e) in s.entrants.iter_mut().enumerate() {
+                                        let st = &mut e.start;
+                                        st.at = Some(
+                                            st.at.unwrap()
+                                                + st.towards.unwrap()
+                                                    * st.speed
+                                                    * knob("F_DT", 0.0) as f32,
+                                        );
+                                        if n == 0 {
+                                            st.height += knob("F_H", 0.0) as f32;
+                                            let d = st.towards.unwrap();
+                                            let a = knob("F_A", 0.0) as f32;
+                                            st.towards = Some(glam::Vec2::from_angle(a).rotate(d));
+                                            st.at = Some(st.at.unwrap() - d.perp() * a * st.speed);
+                                        }
+                                    }
+                                    single::run(&s, sd, knob("F_N", 0.01) as f32)
+                                }
                             } else {
                                 Trial::new(Subject::Scenario(s), link(l), a[1].parse().unwrap(), sd)
                                     .run()
@@ -209,4 +230,10 @@ pub(crate) fn run(a: &[String]) -> String {
         }
     }
     String::new()
+}
+
+#[test]
+#[ignore]
+fn probe() {
+    run(&std::env::var("PROBE").unwrap().split_whitespace().map(String::from).collect::<Vec<_>>());
 }

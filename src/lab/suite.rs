@@ -28,6 +28,7 @@ pub(crate) enum Family {
     RearEnd,
     SideSwipe,
     LateSwerve,
+    NearMiss,
     LateBraking,
     AgainstAWall,
     InTheAir,
@@ -38,13 +39,14 @@ pub(crate) enum Family {
 
 impl Family {
     /// Those that the figures for two-car crashes are taken over.
-    pub(crate) const TWO_CAR: [Self; 9] = [
+    pub(crate) const TWO_CAR: [Self; 10] = [
         Self::HeadOn,
         Self::Offset,
         Self::Side,
         Self::RearEnd,
         Self::SideSwipe,
         Self::LateSwerve,
+        Self::NearMiss,
         Self::LateBraking,
         Self::AgainstAWall,
         Self::InTheAir,
@@ -62,6 +64,7 @@ impl Family {
             Self::RearEnd => "rear-end",
             Self::SideSwipe => "side-swipe",
             Self::LateSwerve => "late swerve",
+            Self::NearMiss => "near miss",
             Self::LateBraking => "late braking",
             Self::AgainstAWall => "against a wall",
             Self::InTheAir => "in the air",
@@ -75,7 +78,7 @@ impl Family {
         let mut dice =
             Dice(Pcg32::seed_from_u64(seed ^ (self as u64) << 48 ^ (index as u64) << 32));
         // A late swerve may succeed: then the question is whether it does on both screens.
-        let may_miss = self == Self::LateSwerve && index % 3 == 2;
+        let may_miss = matches!(self, Self::LateSwerve | Self::NearMiss) && index % 3 == 2;
         until_they_touch(may_miss, || self.draw(index, &mut dice))
     }
 
@@ -97,6 +100,12 @@ impl Family {
                     ..Controls::default()
                 };
                 pair[index % 2].driving = from(MEET_S - dice.within(0.1..0.55), swerve);
+                pair
+            }
+            Self::NearMiss => {
+                let mut pair = dice.pair(PI - 0.02..PI + 0.02, 1.7..2.1, [10.0..25.0, 10.0..25.0]);
+                let flinch = Controls { steer: dice.sign(), ..Controls::default() };
+                pair[index % 2].driving = from(MEET_S - dice.within(0.1..0.3), flinch);
                 pair
             }
             Self::LateBraking => {

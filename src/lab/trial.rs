@@ -30,23 +30,32 @@ pub(crate) struct Trial<'a> {
     pub link: LinkModel,
     pub method: Method,
     pub seed: u64,
-    /// Changes the method's tuning for one player, to see what a part of it is worth.
-    pub alter: fn(usize, &mut Tuning),
+    /// The method's own, unless it is changed to see what a part of it is worth.
+    pub tuning: Tuning,
 }
 
 impl<'a> Trial<'a> {
     pub(crate) fn new(subject: Subject<'a>, link: LinkModel, method: Method, seed: u64) -> Self {
-        Self { subject, link, method, seed, alter: |_, _| {} }
+        Self { subject, link, method, seed, tuning: Tuning::of(method) }
     }
 
     pub(crate) fn run(&self) -> Result<Outcome, Error> {
-        let mut testbed = self.warmed_up()?;
+        Ok(self.play(self.warmed_up()?, |_| {}))
+    }
+
+    /// `meddle` is called before each frame.
+    pub(super) fn play(
+        &self,
+        mut testbed: Testbed,
+        mut meddle: impl FnMut(&mut Testbed),
+    ) -> Outcome {
         let mut outcome = Outcome::new(self.subject.seconds(), self.subject.kinds());
-        // A frame shows a moment just before it, so the one that shows the end comes after the end.
-        while let Some(frame) = testbed.step(outcome.seconds + 1.0 / 40.0) {
+        loop {
+            meddle(&mut testbed);
+            // A frame shows a moment just before it, so the one that shows the end comes after the end.
+            let Some(frame) = testbed.step(outcome.seconds + 1.0 / 40.0) else { return outcome };
             record(&testbed, frame, &mut outcome);
         }
-        Ok(outcome)
     }
 
     /// The players at time 0.
@@ -79,9 +88,8 @@ impl<'a> Trial<'a> {
             return None;
         }
         for (slot, node) in testbed.nodes.iter_mut().enumerate() {
-            let (peer, mut tuning) = (node.device.peer_mut()?, Tuning::of(self.method));
-            (self.alter)(slot, &mut tuning);
-            peer.field.set_tuning(tuning);
+            let peer = node.device.peer_mut()?;
+            peer.field.set_tuning(self.tuning);
             if matches!(self.subject, Subject::Drive(_)) && slot == 1 {
                 peer.field.treat_all_as_near();
             }

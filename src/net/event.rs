@@ -7,16 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use super::ledger::Status;
 use super::link::HEARTBEAT_S;
+use super::packed::PackedImpact;
 use super::roster::Seat;
 use super::{Plan, PublicId, Record, Round, Setup};
-use crate::replication::ImpactReport;
 
 /// More than a full roster and a full set of scores.
 const MOST_PENDING: usize = 256;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Event {
-    Impact(ImpactReport),
+    Impact(PackedImpact),
     Seat(Seat),
     /// A newcomer's seat, passed on to the leader to be given a number.
     Application(Seat),
@@ -61,7 +61,7 @@ impl Event {
 
     pub(super) fn is_possible(&self) -> bool {
         match self {
-            Self::Impact(report) => report.is_possible(),
+            Self::Impact(_) => true,
             Self::Seat(seat) | Self::Application(seat) => seat.is_possible(),
             Self::Setup(setup) => setup.rules.is_possible(),
             Self::Round(round) => round.is_possible(),

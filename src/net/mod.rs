@@ -30,12 +30,14 @@ pub(crate) use event::Event;
 pub(crate) use identity::{Identity, PublicId, Token};
 pub(crate) use ledger::{Ledger, Plan, Record, Round, Rules, Setup, Version};
 pub(crate) use link::{Link, Wishes};
-pub(crate) use packed::as_received;
+pub(crate) use packed::{PackedImpact, as_received};
 pub(crate) use packet::{PacketKind, recipient};
 pub(crate) use roster::{MAX_PLAYERS, MatchInfo, MatchMode, PlayerId, Profile, Seat};
 #[cfg(fuzzing)]
 pub(crate) use session::fuzz;
 pub(crate) use session::{Delivery, Session};
+#[cfg(test)]
+pub(crate) use stamp::STAMP_CYCLE_S;
 pub(crate) use stamp::tick_at;
 
 /// The address of every player on this same device. Packets to it never reach a socket.

@@ -1,4 +1,4 @@
-//! A snapshot in 25 bytes.
+//! A snapshot in 25 bytes, and the report of an impact in 13.
 //!
 //! Every bit pattern decodes to finite values within the ranges below, so a packet cannot put a NaN
 //! or an absurd speed into the physics.
@@ -10,9 +10,10 @@ use bitstream_io::{BitRead, BitReader, BitWrite, BitWriter, LittleEndian};
 use glam::{Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
+use super::stamp::{Stamp, WireStamp};
 use crate::controls::Controls;
 use crate::motion::Motion;
-use crate::replication::Snapshot;
+use crate::replication::{ImpactReport, Snapshot};
 
 const POSITION: Field = Field::even(19, 2048.0);
 /// The three smallest components of a unit quaternion. Two more bits name the fourth.
@@ -22,6 +23,7 @@ const ACCELERATION: Field = Field::fine_near_zero(8, 64.0);
 const SPIN: Field = Field::fine_near_zero(9, 20.0);
 const STEER: Field = Field::even(6, 1.0);
 const LIFT: Field = Field::even(4, 1.0);
+const ARM: Field = Field::even(9, 6.0);
 const PEDAL_BITS: u32 = 3;
 const PEDAL_STEPS: f32 = 7.0;
 
@@ -99,6 +101,38 @@ fn read(time: f64, bits: &mut impl BitRead) -> io::Result<Snapshot> {
     })
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct PackedImpact(WireStamp, [u8; 10]);
+
+impl PackedImpact {
+    pub(crate) fn pack(report: &ImpactReport) -> Self {
+        let mut bytes = [0; 10];
+        let mut bits = BitWriter::endian(&mut bytes[..], LittleEndian);
+        let speeds = report.velocity_change.extend(report.exit_speed).to_array();
+        (speeds.into_iter().try_for_each(|speed| VELOCITY.write(speed, &mut bits)))
+            .and_then(|()| {
+                report.arm.to_array().into_iter().try_for_each(|m| ARM.write(m, &mut bits))
+            })
+            .and_then(|()| bits.byte_align())
+            .expect("the fields add up to 79 bits");
+        Self(Stamp::at(report.time).wrapped(), bytes)
+    }
+
+    /// The sender knows this device's clock only up to a whole number of wraps, which `now` settles.
+    pub(crate) fn unpack(&self, now: f64) -> ImpactReport {
+        let bits = &mut BitReader::endian(&self.1[..], LittleEndian);
+        let mut read = || -> io::Result<ImpactReport> {
+            Ok(ImpactReport {
+                time: self.0.near(Stamp::at(now)).seconds(),
+                velocity_change: VELOCITY.read_vector(bits)?,
+                exit_speed: VELOCITY.read(bits)?,
+                arm: ARM.read_vector(bits)?,
+            })
+        };
+        read().expect("the fields add up to 79 bits")
+    }
+}
+
 /// A signed quantity. Zero is exact, and a value out of range is clamped.
 #[derive(Clone, Copy)]
 struct Field {
@@ -170,6 +204,18 @@ mod tests {
             prop_assert!((got.controls.throttle - throttle).abs() < 0.08);
             prop_assert_eq!((got.controls.brake, got.controls.lift, got.controls.handbrake), (1.0, -1.0, !flag));
             prop_assert_eq!((got.resets, got.touched_you), (resets, flag));
+        }
+
+        #[test]
+        fn an_impact_arrives_within_its_precision_whichever_wrap_the_sender_believes_in(
+            (velocity_change, arm, exit_speed) in (vector(100.0), vector(5.0), -100f32..100.0),
+            (now, wraps) in (0f64..1e6, -9i32..9),
+        ) {
+            let time = now - 0.1 + f64::from(wraps) * crate::net::STAMP_CYCLE_S;
+            let got = PackedImpact::pack(&ImpactReport { time, velocity_change, exit_speed, arm }).unpack(now);
+            prop_assert!((got.time - (now - 0.1)).abs() < 2e-4);
+            prop_assert!(got.velocity_change.distance(velocity_change) < 0.025);
+            prop_assert!((got.exit_speed - exit_speed).abs() < 0.015 && got.arm.distance(arm) < 0.021);
         }
 
         #[test]

@@ -10,6 +10,8 @@ use crate::sim::STEP_HZ;
 const UNITS_PER_STEP: i64 = 64;
 const UNITS_PER_S: f64 = (UNITS_PER_STEP * STEP_HZ as i64) as f64;
 const CYCLE: i64 = 1 << 24;
+#[cfg(test)]
+pub(crate) const STAMP_CYCLE_S: f64 = CYCLE as f64 / UNITS_PER_S;
 
 /// The number of the last physics step at or before `time`.
 pub(crate) fn tick_at(time: f64) -> i64 {

@@ -29,12 +29,14 @@ pub(super) struct Blend {
     touched_at: f64,
     /// When the weight began to fall. Until then, every snapshot at hand is from before the impact.
     released_at: Option<f64>,
+    /// The master has been told of the impact, so its snapshots are stale until they say that it felt it.
+    is_reported: bool,
 }
 
 impl Default for Blend {
     fn default() -> Self {
         let never = f64::NEG_INFINITY;
-        Self { impact_at: never, touched_at: never, released_at: Some(never) }
+        Self { impact_at: never, touched_at: never, released_at: Some(never), is_reported: false }
     }
 }
 
@@ -46,13 +48,19 @@ impl Blend {
         self.touched_at = now;
     }
 
+    pub(super) fn handle_report(&mut self) {
+        self.is_reported = self.released_at.is_none();
+    }
+
     /// Lets the weight fall once the network knows of the impact.
     pub(super) fn review(&mut self, now: f64, newest: &Snapshot, tuning: &BlendTuning) {
-        let informed =
-            newest.time >= self.impact_at + if newest.touched_you { 0.0 } else { SKEW_S };
+        let informed = match newest.touched_you {
+            true => newest.time >= self.impact_at,
+            false => newest.time >= self.impact_at + SKEW_S && !self.is_reported,
+        };
         if self.released_at.is_none() && (informed || now - self.impact_at > tuning.longest_hold_s)
         {
-            self.released_at = Some(now);
+            (self.released_at, self.is_reported) = (Some(now), false);
         }
     }
 

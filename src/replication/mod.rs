@@ -19,13 +19,15 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use agreement::ImpactReport;
+pub(crate) use agreement::{Agreement, Blow, ImpactReport};
 pub(crate) use clock::ClockSync;
-pub(crate) use replica::{Replica, Touch};
-pub(crate) use schedule::{Audience, Cadence, Schedule};
+#[cfg(test)]
+pub(crate) use correction::Smoothing;
+pub(crate) use replica::{Corrections, Replica, Touch};
+pub(crate) use schedule::{Audience, Cadence, Need, Schedule, SurpriseTuning};
 pub(crate) use snapshot::{Sampler, Snapshot};
 pub(crate) use timeline::Approach;
-pub(crate) use tuning::{Bodies, Tuning};
+pub(crate) use tuning::{Bodies, Tuning, knob};
 
 /// A way of replicating vehicles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -12,9 +12,13 @@ use crate::motion::Motion;
 
 /// A replica this far from its path jumps there: easing it would sweep it through whatever is between.
 const JUMP_M: f32 = 12.0;
+/// Less is the rounding of the wire format.
+const LEAST_CORRECTION_M: f32 = 0.01;
 /// A snapshot's `touched_you` refers to a contact as recent as this.
 const SAME_CONTACT_S: f64 = 0.4;
 const MOST_WITHHELD: usize = 16;
+/// A parked vehicle speaks so rarely that two lost packets would otherwise make it a ghost.
+const PARKED_SILENCE_LIMIT_S: f64 = 2.5;
 
 /// What a replica ran into in local physics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,8 +35,16 @@ pub(crate) struct Placement {
     pub jumped: bool,
 }
 
+/// Running totals of the snapshots that moved a replica's path.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Corrections {
+    pub count: u32,
+    pub total_m: f32,
+}
+
 #[derive(Debug)]
 pub(crate) struct Replica {
+    pub corrections: Corrections,
     track: Track,
     timeline: Timeline,
     correction: Correction,
@@ -49,6 +61,7 @@ pub(crate) struct Replica {
 impl Replica {
     pub(crate) fn new() -> Self {
         Self {
+            corrections: Corrections::default(),
             track: Track::default(),
             timeline: Timeline::default(),
             correction: Correction::default(),
@@ -89,6 +102,11 @@ impl Replica {
         self.track.insert(snapshot);
         if let (Some(old), Some(new)) = (old, path(&self.track)) {
             self.correction.rebase(&old, &new, tuning.smoothing);
+            let moved_m = old.position.distance(new.position);
+            if (LEAST_CORRECTION_M..JUMP_M).contains(&moved_m) {
+                self.corrections.count = self.corrections.count.saturating_add(1);
+                self.corrections.total_m += moved_m;
+            }
         }
     }
 
@@ -121,6 +139,11 @@ impl Replica {
         self.timeline.jump(0.0);
     }
 
+    /// Its master is being told of the last hit, and will take it if it missed it.
+    pub(crate) fn handle_report(&mut self) {
+        self.blend.handle_report();
+    }
+
     /// Takes one physics step, to `now`. `simulated` is where that step left the replica's body, and
     /// `past_s` is the delay to show it at while no collision is possible.
     pub(crate) fn step(
@@ -138,8 +161,8 @@ impl Replica {
 
         let newest = *self.track.newest()?;
         self.blend.review(now, &newest, &tuning.blend);
-        let was_ghost =
-            std::mem::replace(&mut self.ghost, (now - newest.time).abs() > SILENCE_LIMIT_S);
+        let limit_s = if newest.is_at_rest() { PARKED_SILENCE_LIMIT_S } else { SILENCE_LIMIT_S };
+        let was_ghost = std::mem::replace(&mut self.ghost, (now - newest.time).abs() > limit_s);
         if was_ghost {
             self.timeline.jump(past_s);
         }

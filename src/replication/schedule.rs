@@ -3,8 +3,18 @@
 use super::predict::Predictor;
 use super::{Snapshot, Tuning};
 
-/// A parked vehicle still says so this often, well inside the limit of silence.
-const PARKED_GAP_S: f64 = 0.55;
+/// The base method's 20 Hz.
+const BASELINE_GAP_S: f64 = 0.05;
+/// Two frames: a snapshot in every frame would tell the receiver little more.
+const SHORTEST_GAP_S: f64 = 0.03;
+/// A parked vehicle still says so this often.
+const PARKED_GAP_S: f64 = 0.58;
+/// How many more snapshots follow a jump or a hit, in case the first is lost.
+const REPEATS: u8 = 2;
+/// The drift allowed doubles with every so many packets that are sent beyond the budget.
+const DEBT_PER_DOUBLING: f32 = 8.0;
+/// Between these shares of packets lost, the budget doubles and the drift allowed halves.
+const LOSSY: [f32; 2] = [0.045, 0.1];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cadence {
@@ -16,32 +26,57 @@ pub(crate) enum Cadence {
 }
 
 impl Cadence {
-    /// The base method's 20 Hz.
-    pub(crate) const BASELINE: Self = Self::Steady { gap_s: 0.05 };
+    pub(crate) const BASELINE: Self = Self::Steady { gap_s: BASELINE_GAP_S };
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct SurpriseTuning {
-    /// The drift allowed for a receiver that shows the present, and for one that does not.
-    pub near_m: f32,
-    pub far_m: f32,
+    /// For each [`Need`].
+    pub far: Allowance,
+    pub near: Allowance,
+    pub touching: Allowance,
     /// An error in orientation counts as the drift of a point this far from the centre.
     pub lever_m: f32,
     /// Drift is judged this far ahead, so that a snapshot leaves before it is needed.
     pub look_ahead_s: f32,
+    /// Wilder driving than this many packets a second can follow is followed less closely. What is
+    /// sent around a contact does not count.
+    pub budget_per_s: f32,
+}
+
+/// A snapshot is due when either is reached.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Allowance {
+    pub drift_m: f32,
+    pub gap_s: f64,
+}
+
+/// How much accuracy a receiver needs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Need {
+    /// It shows this vehicle in the past.
+    Far,
+    /// It shows this vehicle in the present.
+    Near,
+    /// The two are in contact, or could be before a later snapshot arrives.
+    Touching,
+    /// It runs a method that expects the baseline's rate.
+    Steady,
 }
 
 /// What the sender knows of a receiver.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Audience {
-    /// It shows this vehicle in the present.
-    pub is_near: bool,
-    /// The two could touch before another snapshot would arrive.
-    pub is_about_to_touch: bool,
-    /// It runs a method that needs the baseline's rate.
-    pub needs_steady: bool,
+    pub need: Need,
     /// The share of packets that do not reach it.
     pub loss: f32,
+}
+
+impl Audience {
+    /// From 1 on a clean link to 2 on a lossy one.
+    fn redundancy(&self) -> f32 {
+        1.0 + ((self.loss - LOSSY[0]) / (LOSSY[1] - LOSSY[0])).clamp(0.0, 1.0)
+    }
 }
 
 #[derive(Debug, Default)]
@@ -49,8 +84,9 @@ pub(crate) struct Schedule {
     /// The last snapshot sent, as the receiver decodes it.
     sent: Option<Snapshot>,
     next_steady: f64,
-    /// Snapshots still owed after a jump or a hit, in case the first was lost.
     repeats: u8,
+    /// Packets sent beyond the budget.
+    debt: f32,
 }
 
 impl Schedule {
@@ -59,61 +95,100 @@ impl Schedule {
         if current.time <= sent.time {
             return false;
         }
-        match tuning.cadence {
-            Cadence::Surprise(surprise) if !audience.needs_steady => {
-                self.is_surprising(sent, current, audience, &surprise, tuning.predictor)
-            }
-            _ => current.time >= self.next_steady,
-        }
-    }
-
-    fn is_surprising(
-        &self,
-        sent: &Snapshot,
-        current: &Snapshot,
-        audience: &Audience,
-        tuning: &SurpriseTuning,
-        predictor: Predictor,
-    ) -> bool {
-        let gap_s = current.time - sent.time;
-        if is_discontinuous(sent, current) || (self.repeats > 0 && gap_s > 0.03) {
-            return true;
-        }
-        let is_parked = current.motion.velocity.length() < 0.2;
-        let longest_gap_s = if is_parked {
-            PARKED_GAP_S
-        } else if audience.is_near {
-            0.25
-        } else {
-            0.35
+        let Cadence::Surprise(surprise) = &tuning.cadence else {
+            return current.time >= self.next_steady;
         };
-        if gap_s >= longest_gap_s {
-            return true;
-        }
-        let believed = predictor.predict(sent, gap_s as f32 + tuning.look_ahead_s);
-        let expected = predictor.predict(current, tuning.look_ahead_s);
-        let drift_m = believed.position.distance(expected.position)
-            + believed.rotation.angle_between(expected.rotation) * tuning.lever_m;
-        let _ = (audience.loss, audience.is_about_to_touch);
-        gap_s > 0.03 && drift_m > if audience.is_near { tuning.near_m } else { tuning.far_m }
+        let thrift = (self.debt / DEBT_PER_DOUBLING).exp2();
+        let (allowance, thrift) = match audience.need {
+            Need::Steady => return current.time >= self.next_steady,
+            Need::Far => (surprise.far, thrift),
+            Need::Near => (surprise.near, thrift),
+            Need::Touching => (surprise.touching, 1.0),
+        };
+        let gap_s = current.time - sent.time;
+        let is_parked = current.is_at_rest() && sent.is_at_rest();
+        let longest_gap_s = if is_parked { PARKED_GAP_S } else { allowance.gap_s };
+        let has_drifted = || {
+            drift_m(sent, current, surprise, tuning.predictor)
+                > allowance.drift_m * thrift / audience.redundancy()
+        };
+        is_discontinuous(sent, current)
+            || gap_s >= longest_gap_s
+            || (gap_s > SHORTEST_GAP_S && (self.repeats > 0 || has_drifted()))
     }
 
-    pub(crate) fn handle_sent(&mut self, snapshot: Snapshot, tuning: &Tuning) {
-        let gap_s = match tuning.cadence {
+    pub(crate) fn handle_sent(&mut self, snapshot: Snapshot, audience: &Audience, tuning: &Tuning) {
+        let before = self.sent.replace(snapshot);
+        let beat_s = match tuning.cadence {
             Cadence::Steady { gap_s } => gap_s,
-            Cadence::Surprise(_) => 0.05,
+            Cadence::Surprise(SurpriseTuning { budget_per_s, .. }) => {
+                let gap_s = before.map_or(0.0, |before| snapshot.time - before.time) as f32;
+                let spent = f32::from(matches!(audience.need, Need::Far | Need::Near));
+                self.debt =
+                    (self.debt + spent - budget_per_s * audience.redundancy() * gap_s).max(0.0);
+                BASELINE_GAP_S
+            }
         };
         if snapshot.time >= self.next_steady {
             // Keeps to the beat whatever the frame rate, and never catches up in a burst.
-            self.next_steady = (self.next_steady + gap_s).max(snapshot.time + gap_s / 2.0);
+            self.next_steady = (self.next_steady + beat_s).max(snapshot.time + beat_s / 2.0);
         }
-        self.repeats = match self.sent.replace(snapshot) {
-            Some(before) if is_discontinuous(&before, &snapshot) => 2,
+        self.repeats = match before {
+            Some(before) if is_discontinuous(&before, &snapshot) => REPEATS,
             _ => self.repeats.saturating_sub(1),
         };
     }
 }
 
+/// How wrong the receiver is about to be, if it has only `sent`.
+fn drift_m(sent: &Snapshot, current: &Snapshot, tuning: &SurpriseTuning, by: Predictor) -> f32 {
+    let believed = by.predict(sent, (current.time - sent.time) as f32 + tuning.look_ahead_s);
+    let expected = by.predict(current, tuning.look_ahead_s);
+    believed.position.distance(expected.position)
+        + believed.rotation.angle_between(expected.rotation) * tuning.lever_m
+}
+
 fn is_discontinuous(sent: &Snapshot, current: &Snapshot) -> bool {
     current.resets != sent.resets || (current.touched_you && !sent.touched_you)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+    use crate::motion::Motion;
+    use crate::replication::Method;
+
+    /// Of a vehicle that weaves `weave_m` to each side twice a second.
+    fn packets_per_s(speed: f32, weave_m: f32, need: Need, loss: f32) -> f32 {
+        let (tuning, audience) = (Tuning::of(Method::Shunt), Audience { need, loss });
+        let (mut schedule, mut sent) = (Schedule::default(), 0.0);
+        for t in (0..3600).map(|frame| frame as f32 / 60.0) {
+            let (sin, cos) = (12.0 * t).sin_cos();
+            let position = Vec3::new(weave_m * sin, 0.0, speed * t);
+            let velocity = Vec3::new(weave_m * 12.0 * cos, 0.0, speed);
+            let motion = Motion { position, velocity, ..Motion::default() };
+            let snapshot = Snapshot { time: t.into(), motion, ..Snapshot::default() };
+            if schedule.is_due(&snapshot, &audience, &tuning) {
+                schedule.handle_sent(snapshot, &audience, &tuning);
+                sent += 1.0;
+            }
+        }
+        sent / 60.0
+    }
+
+    #[test]
+    fn the_rate_follows_need_and_a_parked_vehicle_is_quiet_even_when_touched() {
+        let [far, near, touching, steady] = [Need::Far, Need::Near, Need::Touching, Need::Steady]
+            .map(|need| packets_per_s(30.0, 0.03, need, 0.0));
+        assert!(far < near && near < touching && (steady - 20.0).abs() < 0.1);
+        assert!(packets_per_s(0.0, 0.0, Need::Touching, 0.0) < 2.0);
+    }
+
+    #[test]
+    fn the_wildest_driving_keeps_to_a_budget_that_loss_raises() {
+        assert!((8.0..10.0).contains(&packets_per_s(30.0, 0.5, Need::Near, 0.02)));
+        assert!((14.0..20.0).contains(&packets_per_s(30.0, 0.5, Need::Near, 0.1)));
+    }
 }

@@ -9,6 +9,7 @@ use crate::motion::Motion;
 
 /// More than tyres, rotors or springs can do, so only an impact exceeds it.
 const JOLT_M_PER_S2: f32 = 90.0;
+const AT_REST_M_PER_S: f32 = 0.2;
 const HISTORY_STEPS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -27,6 +28,10 @@ pub(crate) struct Snapshot {
 
 impl Snapshot {
     pub(crate) const RESET_CYCLE: u8 = 8;
+
+    pub(super) fn is_at_rest(&self) -> bool {
+        self.motion.velocity.length() < AT_REST_M_PER_S
+    }
 }
 
 /// How many physics steps the low-pass filters average over.

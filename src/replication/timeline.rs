@@ -9,6 +9,9 @@ const CATCH_UP_RATE: f32 = 0.3;
 const FALL_BACK_RATE: f32 = 0.12;
 /// How quickly that share may change, each second. At 30 m/s it looks like 2.5 g at the most.
 const RATE_CHANGE: f32 = 0.8;
+/// With no collision in sight there is no hurry: the delay eases to its goal with this time constant.
+const SETTLING_S: f32 = 1.0;
+const LEAST_RATE: f32 = 0.003;
 /// Arrivals that the buffer's size is taken from. A burst is forgotten after this long.
 const ARRIVAL_WINDOW_S: f64 = 3.0;
 const MOST_ARRIVALS: usize = 200;
@@ -109,10 +112,12 @@ impl Timeline {
 
     /// Moves towards the present under a threat, and otherwise towards `past_s`.
     pub(super) fn advance(&mut self, seconds: f32, past_s: f32) {
-        let distance = self.goal(past_s) - self.delay_s;
+        let (distance, is_urgent) = (self.goal(past_s) - self.delay_s, self.is_threatened());
         self.threat_left_s -= seconds;
         let stoppable = (2.0 * RATE_CHANGE * distance.abs()).sqrt().copysign(distance);
-        let change = stoppable.clamp(-CATCH_UP_RATE, FALL_BACK_RATE) - self.rate;
+        let unhurried = distance.abs() / SETTLING_S + LEAST_RATE;
+        let most = if is_urgent { CATCH_UP_RATE } else { unhurried.min(CATCH_UP_RATE) };
+        let change = stoppable.clamp(-most, most.min(FALL_BACK_RATE)) - self.rate;
         self.rate += change.clamp(-RATE_CHANGE * seconds, RATE_CHANGE * seconds);
         let travel = self.rate * seconds;
         if travel * distance >= 0.0 && travel.abs() >= distance.abs() {

@@ -4,7 +4,7 @@ use super::Method;
 use super::blend::BlendTuning;
 use super::correction::Smoothing;
 use super::predict::Predictor;
-use super::schedule::{Cadence, SurpriseTuning};
+use super::schedule::{Allowance, Cadence, SurpriseTuning};
 use super::snapshot::SamplerTuning;
 use super::timeline::TimelineTuning;
 
@@ -17,6 +17,8 @@ pub(crate) struct Tuning {
     pub timeline: TimelineTuning,
     pub bodies: Bodies,
     pub blend: BlendTuning,
+    /// Hits are reported, and a master takes those that it missed.
+    pub agrees_on_impacts: bool,
 }
 
 /// How replicas take part in the local physics.
@@ -29,7 +31,13 @@ pub(crate) enum Bodies {
 }
 
 pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().map_or(default, |v| v.parse().unwrap())
+    static ENV: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter(|(k, _)| k.as_bytes().get(1) == Some(&b'_'))
+            .filter_map(|(k, v)| Some((k, v.parse().ok()?)))
+            .collect()
+    });
+    ENV.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
 }
 
 impl Tuning {
@@ -58,6 +66,7 @@ impl Tuning {
                 longest_hold_s: 0.6,
                 longest_wait_s: knob("H_WAIT", 0.08),
             },
+            agrees_on_impacts: false,
         }
     }
 
@@ -68,8 +77,16 @@ impl Tuning {
                 spin_steps: knob("S_SPIN", 1.0) as usize,
             },
             cadence: Cadence::Surprise(SurpriseTuning {
-                near_m: knob("S_NEAR", 0.05) as f32,
-                far_m: knob("S_FAR", 0.5) as f32,
+                far: Allowance { drift_m: knob("S_FAR", 0.3) as f32, gap_s: knob("S_FARG", 0.34) },
+                near: Allowance {
+                    drift_m: knob("S_NEAR", 0.05) as f32,
+                    gap_s: knob("S_NEARG", 0.24),
+                },
+                touching: Allowance {
+                    drift_m: knob("S_TOUCH", 0.015) as f32,
+                    gap_s: knob("S_TOUCHG", 0.06),
+                },
+                budget_per_s: knob("S_BUDGET", 9.3) as f32,
                 lever_m: knob("S_LEVER", 0.7) as f32,
                 look_ahead_s: knob("S_LOOK", 0.05) as f32,
             }),
@@ -80,6 +97,13 @@ impl Tuning {
                 longest_gap_s: 0.1,
                 reach_m: knob("S_REACH", 8.0) as f32,
             },
+            blend: BlendTuning {
+                release_s: knob("S_REL", 0.4),
+                contact_weight: knob("S_CW", 0.9) as f32,
+                longest_hold_s: knob("S_HOLD", 0.6),
+                longest_wait_s: knob("S_WAIT", 0.08),
+            },
+            agrees_on_impacts: knob("S_AGREE", 1.0) > 0.0,
             ..Self::hybrid()
         }
     }

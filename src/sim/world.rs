@@ -1,6 +1,9 @@
 //! The rapier world: a map, and the vehicles on it.
 
+mod crumple;
 mod proximity;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
@@ -15,10 +18,11 @@ use super::vehicles::Wrench;
 use super::{GRAVITY, Kind, Map, STEP_S};
 use crate::controls::Controls;
 use crate::motion::Motion;
+use crumple::Crumples;
 use proximity::Hull;
 
 /// Between two hulls.
-const HULL: Material = Material { friction: 0.2, restitution: 0.25 };
+const HULL_FRICTION: f32 = 0.2;
 /// Between a shell and walls, trees or the road. It is slippery, so that vehicles slide along walls.
 const BUILT: Material = Material { friction: 0.08, restitution: 0.1 };
 /// Between a shell and the ground, where an overturned vehicle should come to rest.
@@ -28,6 +32,13 @@ const MAX_DEPENETRATION_SPEED: f32 = 2.0;
 
 /// How often one step may be cut short at the moment of an impact.
 const MOST_SPLITS: usize = 3;
+/// The solver is unsteady over shorter times.
+const SHORTEST_S: f32 = 2e-4;
+/// Enough for the solver to share an impact evenly between its contact points.
+const IMPACT_ITERATIONS: usize = 8;
+
+/// One for each player in a full match.
+const RANKS: usize = 16;
 
 const HULLS: Group = Group::GROUP_1;
 const SHELLS: Group = Group::GROUP_2;
@@ -57,12 +68,16 @@ pub(crate) struct World {
     map: Arc<Map>,
     physics: PhysicsWorld,
     bodies: Vec<Body>,
+    /// For each rank that is free, a disabled collider that keeps its place in rapier's order.
+    vacancies: [Option<ColliderHandle>; RANKS],
     contacts: Vec<Contact>,
+    crumples: Crumples,
 }
 
 struct Body {
     id: BodyId,
     kind: Kind,
+    rank: Option<usize>,
     hull: ColliderHandle,
     shell: ColliderHandle,
     controls: Option<Controls>,
@@ -90,11 +105,27 @@ impl World {
                 .collision_groups(groups(MAP, SHELLS, true));
             physics.insert_collider(collider, None);
         }
-        Self { map, physics, bodies: Vec::new(), contacts: Vec::new() }
+        let vacancies = [(); RANKS].map(|()| Some(insert_vacancy(&mut physics)));
+        Self {
+            map,
+            physics,
+            bodies: Vec::new(),
+            vacancies,
+            contacts: Vec::new(),
+            crumples: Crumples::default(),
+        }
     }
 
     /// The new vehicle is solid, and driven with no control pressed.
     pub(crate) fn add(&mut self, kind: Kind, motion: Motion) -> BodyId {
+        self.add_ranked(0, kind, motion)
+    }
+
+    /// The vehicle takes the first free rank from `rank` on.
+    ///
+    /// How rapier ends a crash depends on which hull it lists first. Two worlds that give their
+    /// vehicles the same ranks list them alike, in whatever order they were added.
+    pub(crate) fn add_ranked(&mut self, rank: u8, kind: Kind, motion: Motion) -> BodyId {
         let spec = kind.spec();
         let body = RigidBodyBuilder::dynamic()
             .additional_mass_properties(MassProperties::new(Vec3::ZERO, spec.mass, spec.inertia()))
@@ -106,8 +137,7 @@ impl World {
 
         let hull = ColliderBuilder::cuboid(spec.hull.x, spec.hull.y, spec.hull.z)
             .density(0.0)
-            .friction(HULL.friction)
-            .restitution(HULL.restitution)
+            .friction(HULL_FRICTION)
             .collision_groups(groups(HULLS, HULLS, true));
         let core = spec.shell.half - spec.shell.rounding;
         let shell = ColliderBuilder::round_cuboid(core.x, core.y, core.z, spec.shell.rounding)
@@ -115,23 +145,33 @@ impl World {
             .density(0.0)
             .friction(0.0)
             .collision_groups(groups(SHELLS, MAP, self.map.is_solid_to(kind)));
+        // rapier gives a new collider the place of the last that was removed.
+        let rank = (rank.into()..RANKS).find(|&rank| self.vacancies[rank].is_some());
+        if let Some(vacancy) = rank.and_then(|rank| self.vacancies[rank].take()) {
+            self.physics.remove_collider(vacancy);
+        }
         let [hull, shell] =
             [hull, shell].map(|collider| self.physics.insert_collider(collider, Some(handle)));
         self.physics.bodies[handle]
             .recompute_mass_properties_from_colliders(&self.physics.colliders);
-        self.bodies.push(Body { id, kind, hull, shell, controls: Some(Controls::default()) });
+        self.bodies.push(Body { id, kind, rank, hull, shell, controls: Some(Controls::default()) });
         id
     }
 
-    /// The new vehicle moves only as it is told to, and is a wall to whatever hits it.
-    pub(crate) fn add_kinematic(&mut self, kind: Kind, motion: Motion) -> BodyId {
-        let id = self.add(kind, motion);
+    /// The vehicle then moves only as it is told to, and is a wall to whatever hits it.
+    pub(crate) fn make_kinematic(&mut self, id: BodyId) {
         self.physics.bodies[id.0].set_body_type(RigidBodyType::KinematicVelocityBased, true);
-        id
     }
 
     pub(crate) fn remove(&mut self, id: BodyId) {
+        if let Some(&Body { rank: Some(rank), hull, .. }) =
+            self.bodies.iter().find(|body| body.id == id)
+        {
+            self.physics.remove_collider(hull);
+            self.vacancies[rank] = Some(insert_vacancy(&mut self.physics));
+        }
         self.physics.remove_body(id.0);
+        self.crumples.forget(id);
         self.bodies.retain(|body| body.id != id);
         self.contacts.retain(|contact| contact.a != id && contact.b != Some(id));
     }
@@ -153,6 +193,10 @@ impl World {
         body.set_angvel(motion.spin, true);
     }
 
+    pub(crate) fn strike(&mut self, id: BodyId, impulse: Vec3, point: Vec3) {
+        self.physics.bodies[id.0].apply_impulse_at_point(impulse, point, true);
+    }
+
     /// With controls, the vehicle's own forces and gravity act in every later step. With none it
     /// coasts through the map, but keeps its mass and can be hit.
     pub(crate) fn drive(&mut self, id: BodyId, controls: Option<Controls>) {
@@ -164,15 +208,6 @@ impl World {
                 .set_gravity_scale(if controls.is_some() { 1.0 } else { 0.0 }, true);
         }
         body.controls = controls;
-    }
-
-    /// A vehicle that is not solid touches no other, but still rests on the map.
-    pub(crate) fn set_solid(&mut self, id: BodyId, solid: bool) {
-        let Some(body) = self.bodies.iter().find(|body| body.id == id) else { return };
-        let wanted = groups(HULLS, HULLS, solid);
-        if self.physics.colliders[body.hull].collision_groups() != wanted {
-            self.physics.colliders[body.hull].set_collision_groups(wanted);
-        }
     }
 
     /// The least move that leaves `id`, were it at `motion`, no more than `depth` inside `other`.
@@ -195,32 +230,59 @@ impl World {
         self.contacts.clear();
         let mut left_s = STEP_S;
         for _ in 0..MOST_SPLITS {
-            let Some(seconds) = self.next_impact_s(left_s) else { break };
+            let Some(seconds) = self.foresee_impacts(left_s) else { break };
             self.advance(seconds);
             left_s -= seconds;
         }
         self.advance(left_s);
+        for bounce in self.crumples.end_step() {
+            // Through the centres of mass, so that it adds no spin.
+            for (id, impulse) in [(Some(bounce.a), bounce.impulse), (bounce.b, -bounce.impulse)] {
+                id.into_iter()
+                    .for_each(|id| self.physics.bodies[id.0].apply_impulse(impulse, true));
+            }
+            note(&mut self.contacts, bounce);
+        }
     }
 
-    fn next_impact_s(&self, within_s: f32) -> Option<f32> {
-        let pairs = self
-            .bodies
-            .iter()
-            .enumerate()
-            .flat_map(|(n, a)| self.bodies[n + 1..].iter().map(move |b| (a, b)));
-        pairs
-            .filter_map(|(a, b)| proximity::impact_s(&self.hull(a), &self.hull(b), within_s))
-            .reduce(f32::min)
+    /// A step with nothing added to rapier's own, to measure the game's cost against.
+    pub(crate) fn step_bare(&mut self) {
+        self.apply_forces();
+        self.physics.step();
+    }
+
+    /// Begins a crumple for each impact within `within_s`, and returns the first time to split at.
+    fn foresee_impacts(&mut self, within_s: f32) -> Option<f32> {
+        if self.bodies.len() < 2 {
+            return None;
+        }
+        let hulls: Vec<(BodyId, Hull)> =
+            self.bodies.iter().map(|body| (body.id, self.hull(body))).collect();
+        let mut first_s: Option<f32> = None;
+        for (index, (a, first)) in hulls.iter().enumerate() {
+            for (b, second) in &hulls[index + 1..] {
+                let Some(seconds) = proximity::impact_s(first, second, within_s) else { continue };
+                self.crumples.begin([*a, *b]);
+                if (SHORTEST_S..within_s - SHORTEST_S).contains(&seconds) {
+                    first_s = Some(first_s.map_or(seconds, |first_s| first_s.min(seconds)));
+                }
+            }
+        }
+        first_s
     }
 
     fn advance(&mut self, seconds: f32) {
-        self.physics.integration_parameters.dt = seconds;
+        // Nothing that the solver remembers from the last step holds during an impact.
+        let (parameters, is_calm) =
+            (&mut self.physics.integration_parameters, self.crumples.is_empty());
+        parameters.dt = seconds;
+        parameters.contact_recycling = is_calm;
+        parameters.warmstart_coefficient = if is_calm { 1.0 } else { 0.0 };
+        parameters.num_internal_pgs_iterations = if is_calm { 1 } else { IMPACT_ITERATIONS };
         self.physics.step();
         for new in self.physics.contact_pairs().filter_map(|pair| contact(&self.physics, pair)) {
-            match self.contacts.iter_mut().find(|old| (old.a, old.b) == (new.a, new.b)) {
-                Some(old) => old.impulse += new.impulse,
-                None => self.contacts.push(new),
-            }
+            self.crumples.absorb(&new);
+            note(&mut self.contacts, new);
         }
     }
 
@@ -244,26 +306,36 @@ impl World {
     }
 }
 
+fn note(contacts: &mut Vec<Contact>, new: Contact) {
+    match contacts.iter_mut().find(|old| (old.a, old.b) == (new.a, new.b)) {
+        Some(old) => old.impulse += new.impulse,
+        None => contacts.push(new),
+    }
+}
+
+fn insert_vacancy(physics: &mut PhysicsWorld) -> ColliderHandle {
+    physics.insert_collider(ColliderBuilder::ball(1.0).enabled(false), None)
+}
+
 fn groups(own: Group, meets: Group, active: bool) -> InteractionGroups {
     InteractionGroups::new(own, if active { meets } else { Group::NONE }, InteractionTestMode::And)
 }
 
 fn contact(physics: &PhysicsWorld, pair: &ContactPair) -> Option<Contact> {
-    let on_second = pair.total_impulse();
-    if !pair.has_any_active_contact() || on_second == Vec3::ZERO {
-        return None;
+    // `ContactPair::total_impulse` would also count points that have parted since they last pushed.
+    let (mut on_second, mut moment, mut total) = (Vec3::ZERO, Vec3::ZERO, 0.0);
+    for manifold in pair.solver_manifolds() {
+        for touching in &manifold.data.solver_contacts {
+            let [index] = touching.contact_indices();
+            let impulse = manifold.points[index as usize].data.impulse.max(0.0);
+            let (first, second) =
+                manifold.data.solver_contact_world_points(touching, &physics.bodies);
+            on_second += manifold.data.normal * impulse;
+            moment += first.midpoint(second) * impulse;
+            total += impulse;
+        }
     }
-    let (sum, count) = pair
-        .solver_manifolds()
-        .iter()
-        .flat_map(|manifold| {
-            manifold.data.solver_contacts.iter().map(move |point| (&manifold.data, point))
-        })
-        .map(|(data, point)| data.solver_contact_world_points(point, &physics.bodies))
-        .fold((Vec3::ZERO, 0.0), |(sum, count), (first, second)| {
-            (sum + first + second, count + 2.0)
-        });
-    let point = sum / count;
+    let point = (total > 0.0).then(|| moment / total)?;
     match [pair.collider1, pair.collider2]
         .map(|collider| physics.colliders[collider].parent().map(BodyId))
     {

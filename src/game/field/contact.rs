@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::Field;
 use crate::game::ImpactView;
 use crate::net::PlayerId;
-use crate::replication::{Bodies, Touch};
+use crate::replication::{Blow, Bodies, Touch};
 use crate::sim::{BodyId, Contact};
 
 /// A contact that changes a velocity by less in one step makes no sparks or sound.
@@ -31,6 +31,26 @@ impl Field {
                 self.handle_push(contact.a, b, contact.impulse, contact.point, time);
                 self.handle_push(b, contact.a, -contact.impulse, contact.point, time);
             }
+        }
+        self.take_missed_hits(me, time);
+    }
+
+    fn take_missed_hits(&mut self, me: PlayerId, time: f64) {
+        for remote in &mut self.remotes {
+            let Some(missed) = remote.agreement.poll_shortfall(time, &self.master.motion) else {
+                continue;
+            };
+            let (other, point, velocity_change) =
+                (remote.player, missed.point, missed.velocity_change);
+            self.world.strike(
+                self.master.body,
+                velocity_change * self.master.kind.spec().mass,
+                point,
+            );
+            remote.touched_at = time;
+            self.contacts.push(MasterContact { time, other, point, velocity_change });
+            let strength = velocity_change.length();
+            self.impacts.push(ImpactView { player: me, other: Some(other), time, point, strength });
         }
     }
 
@@ -62,6 +82,15 @@ impl Field {
                 point,
                 velocity_change,
             });
+            if self.tuning.agrees_on_impacts {
+                let blow = Blow {
+                    point,
+                    master_change: velocity_change,
+                    replica_change: impulse / remote.profile.kind.spec().mass,
+                    replica: self.world.motion(body),
+                };
+                remote.agreement.handle_blow(time, &blow);
+            }
         }
         if let (Bodies::Dynamic, Some(lead)) = (self.tuning.bodies, remote.clock_lead) {
             let velocity_change = impulse.length() / remote.profile.kind.spec().mass;

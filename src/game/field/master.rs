@@ -8,6 +8,8 @@ use crate::sim::{BodyId, Kind, World};
 pub(super) struct Master {
     pub kind: Kind,
     pub body: BodyId,
+    /// The player number that the body was ranked by.
+    rank: u8,
     pub controls: Controls,
     pub sampler: Sampler,
     /// At the end of the last step, and of the one before.
@@ -21,6 +23,7 @@ impl Master {
         Self {
             kind,
             body,
+            rank: 0,
             controls: Controls::default(),
             sampler: Sampler::default(),
             motion,
@@ -39,9 +42,18 @@ impl Master {
     }
 
     pub(super) fn become_a(&mut self, kind: Kind, world: &mut World) {
-        if kind != self.kind {
+        self.refit(kind, self.rank, world);
+    }
+
+    pub(super) fn take_rank(&mut self, rank: u8, world: &mut World) {
+        self.refit(self.kind, rank, world);
+    }
+
+    fn refit(&mut self, kind: Kind, rank: u8, world: &mut World) {
+        if (kind, rank) != (self.kind, self.rank) {
             world.remove(self.body);
-            (self.kind, self.body) = (kind, world.add(kind, self.motion));
+            (self.kind, self.rank, self.body) =
+                (kind, rank, world.add_ranked(rank, kind, self.motion));
         }
     }
 

@@ -32,6 +32,7 @@ pub(crate) struct Field {
     tick: i64,
     now: f64,
     all_near: bool,
+    is_muted: bool,
     wants_reset: bool,
     impacts: Vec<ImpactView>,
     contacts: Vec<MasterContact>,
@@ -49,6 +50,7 @@ impl Field {
             tick: net::tick_at(now),
             now,
             all_near: false,
+            is_muted: false,
             wants_reset: false,
             impacts: Vec::new(),
             contacts: Vec::new(),
@@ -67,6 +69,11 @@ impl Field {
     /// Treats every replica as close enough to hit, wherever it is.
     pub(crate) fn treat_all_as_near(&mut self) {
         self.all_near = true;
+    }
+
+    /// While muted, nothing is said of the master, so its replicas become ghosts.
+    pub(crate) fn mute(&mut self, is_muted: bool) {
+        self.is_muted = is_muted;
     }
 
     /// Puts the vehicle back on its wheels, at the next step.
@@ -128,6 +135,7 @@ impl Field {
     }
 
     fn follow_roster(&mut self, session: &Session) {
+        self.master.take_rank(session.number().0, &mut self.world);
         self.remotes.retain_mut(|remote| {
             let link = session.link(remote.id).filter(|link| remote.matches(link));
             match link {

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::game::{Rate, ReplicaReport, VehicleView};
 use crate::motion::Motion;
 use crate::net::{Link, PlayerId, Profile, PublicId};
-use crate::replication::{Bodies, Replica, Schedule, Tuning};
+use crate::replication::{Agreement, Bodies, Replica, Schedule, Tuning};
 use crate::sim::{BodyId, STEP_S, World};
 
 /// More than this in one step, beyond what its velocity explains, would be seen as a pop.
@@ -25,6 +25,7 @@ pub(super) struct Remote {
     pub replica: Replica,
     /// When this player is next sent a snapshot of the local master.
     pub schedule: Schedule,
+    pub agreement: Agreement,
     pub body: Option<BodyId>,
     /// Its clock minus the local one, once a packet has come.
     pub clock_lead: Option<f64>,
@@ -52,6 +53,7 @@ impl Remote {
             profile: Arc::new(link.seat.profile.clone()),
             replica: Replica::new(),
             schedule: Schedule::default(),
+            agreement: Agreement::default(),
             body: None,
             clock_lead: None,
             present: None,
@@ -91,9 +93,12 @@ impl Remote {
         };
         let mut motion = placement.motion;
         if self.replica.is_solid(tuning) {
-            let body = *self.body.get_or_insert_with(|| match tuning.bodies {
-                Bodies::Dynamic => world.add(self.profile.kind, motion),
-                Bodies::Kinematic => world.add_kinematic(self.profile.kind, motion),
+            let body = *self.body.get_or_insert_with(|| {
+                let body = world.add_ranked(self.player.0, self.profile.kind, motion);
+                if tuning.bodies == Bodies::Kinematic {
+                    world.make_kinematic(body);
+                }
+                body
             });
             let weight = self.replica.blend_weight(tuning);
             if weight < 1.0 && tuning.bodies == Bodies::Dynamic {
@@ -134,6 +139,7 @@ impl Remote {
             blend_weight: self.replica.blend_weight(tuning),
             delay_s: self.replica.delay_s(),
             snapshots: self.replica.recent_positions(),
+            corrections: self.replica.corrections,
             round_trip_s: link.round_trip_s.map(|seconds| seconds as f32),
             loss: link.loss_in,
             sent: rate(link.sent.packets_and_bytes_per_s(now)),

@@ -35,7 +35,13 @@ pub(super) fn assess(master: &Master, remotes: &mut [Remote], all_near: bool, tu
     }
 }
 
-pub(super) fn approach(master: &Master, remote: &Remote) -> Option<Approach> {
+/// Whether what the master does now could decide a contact on the other player's screen.
+pub(super) fn is_imminent(master: &Master, remote: &Remote, round_trip_s: f32) -> bool {
+    let notice_s = crate::replication::knob("S_NOTICE", 0.2) as f32 + round_trip_s / 2.0;
+    approach(master, remote).is_some_and(|approach| approach.could_meet(notice_s, 0.0))
+}
+
+fn approach(master: &Master, remote: &Remote) -> Option<Approach> {
     let radii = master.kind.spec().radius + remote.profile.kind.spec().radius;
     Some(Approach::between(&master.motion, remote.present.as_ref()?, radii))
 }

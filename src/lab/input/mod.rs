@@ -63,6 +63,22 @@ fn load<T>(
     max_bytes: u64,
     parse: impl FnOnce(&str) -> Result<T, Problem>,
 ) -> Result<T, InputError> {
+    load_bytes(path, max_bytes, |bytes| parse(&tidy(bytes)))
+}
+
+/// A file that the lab wrote.
+pub(super) fn load_json<T: DeserializeOwned>(path: &Path) -> Result<T, InputError> {
+    load_bytes(path, MAX_TOML_BYTES, |bytes| {
+        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        serde_json::from_slice(json).map_err(Problem::in_file)
+    })
+}
+
+fn load_bytes<T>(
+    path: &Path,
+    max_bytes: u64,
+    parse: impl FnOnce(&[u8]) -> Result<T, Problem>,
+) -> Result<T, InputError> {
     let read = || {
         let mut bytes = Vec::new();
         File::open(path)
@@ -74,7 +90,7 @@ fn load<T>(
                 max_bytes >> 20
             )));
         }
-        parse(&tidy(&bytes))
+        parse(&bytes)
     };
     read().map_err(|problem| InputError { path: path.into(), problem })
 }

@@ -57,6 +57,13 @@ pub(crate) struct CrashScore {
     pub thrown: usize,
 }
 
+impl CrashScore {
+    /// The share of hits that one side missed, or that came twice.
+    pub(crate) fn bad_hits(&self) -> Option<f32> {
+        (self.hits > 0).then(|| (self.one_sided + self.felt_twice) as f32 / self.hits as f32)
+    }
+}
+
 impl CrashTally {
     pub(crate) fn of(outcome: &Outcome, truth: &Outcome) -> Self {
         let mut tally = Self { cases: 1, hits: hits::find(outcome, truth), ..Self::default() };

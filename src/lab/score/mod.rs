@@ -19,6 +19,7 @@ const PATH_S: f64 = 0.5;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(crate) struct Spread {
     pub count: usize,
+    pub mean: f32,
     pub p50: f32,
     pub p90: f32,
     pub p95: f32,
@@ -33,7 +34,8 @@ impl Spread {
         values.sort_unstable_by(f32::total_cmp);
         let (&max, count) = (values.last()?, values.len());
         let [p50, p90, p95, p99] = [50, 90, 95, 99].map(|percent| values[count * percent / 100]);
-        Some(Self { count, p50, p90, p95, p99, max })
+        let mean = (values.iter().copied().map(f64::from).sum::<f64>() / count as f64) as f32;
+        Some(Self { count, mean, p50, p90, p95, p99, max })
     }
 }
 
@@ -46,7 +48,15 @@ mod tests {
         let spread = Spread::of((0..200).rev().map(|n| n as f32));
         assert_eq!(
             spread,
-            Some(Spread { count: 200, p50: 100.0, p90: 180.0, p95: 190.0, p99: 198.0, max: 199.0 })
+            Some(Spread {
+                count: 200,
+                mean: 99.5,
+                p50: 100.0,
+                p90: 180.0,
+                p95: 190.0,
+                p99: 198.0,
+                max: 199.0
+            })
         );
         assert_eq!(Spread::of([]), None);
     }

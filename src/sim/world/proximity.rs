@@ -7,12 +7,10 @@ use rapier3d::prelude::{Cuboid, Pose};
 use crate::motion::Motion;
 use crate::sim::Spec;
 
-/// rapier already sees a contact coming from this far.
-const FORESEEN_M: f32 = 0.02;
+/// A slower meeting is a touch, which needs no special care.
+const IMPACT_M_PER_S: f32 = 1.5;
 /// A split step ends with the hulls this far apart, just inside rapier's sight.
 const STOP_SHORT_M: f32 = 0.002;
-/// The solver is unsteady over shorter times.
-const SHORTEST_S: f32 = 2e-4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Hull {
@@ -20,17 +18,25 @@ pub(super) struct Hull {
     pub motion: Motion,
 }
 
-/// When they will touch, if that is within `within_s` and rapier does not know yet.
+/// When they will touch, if that is within `within_s` and is an impact.
 pub(super) fn impact_s(a: &Hull, b: &Hull, within_s: f32) -> Option<f32> {
+    // Far cheaper than the exact test, and enough for most pairs.
+    let closing_m = a.motion.velocity.distance(b.motion.velocity) * within_s;
+    if a.motion.position.distance(b.motion.position) > a.spec.radius + b.spec.radius + closing_m {
+        return None;
+    }
     let swing = |hull: &Hull| hull.motion.spin.length() * hull.spec.radius;
-    let reach = (a.motion.velocity.distance(b.motion.velocity) + swing(a) + swing(b)) * within_s;
-    let nearest = nearest(a, b, reach).filter(|contact| contact.dist > FORESEEN_M)?;
+    let reach = closing_m + (swing(a) + swing(b)) * within_s;
+    if reach < IMPACT_M_PER_S * within_s {
+        return None;
+    }
+    let nearest = nearest(a, b, reach)?;
     let velocity = |hull: &Hull, at: Vec3| {
         hull.motion.velocity + hull.motion.spin.cross(at - hull.motion.position)
     };
     let closing = (velocity(a, nearest.point1) - velocity(b, nearest.point2)).dot(nearest.normal1);
-    let seconds = ((nearest.dist - STOP_SHORT_M) / closing).max(SHORTEST_S);
-    (closing > 0.0 && seconds < within_s - SHORTEST_S).then_some(seconds)
+    let seconds = ((nearest.dist - STOP_SHORT_M) / closing).max(0.0);
+    (closing > IMPACT_M_PER_S && seconds < within_s).then_some(seconds)
 }
 
 /// The least move of `moved` that leaves it no more than `depth` inside `fixed`.

@@ -1,0 +1,157 @@
+//! What a player's frame costs, beside the same cars in rapier with no network.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use serde::Serialize;
+
+use super::matches::MATCH_S;
+use super::target::Target;
+use super::workshop::{NamedLink, progress};
+use crate::lab::testbed::Testbed;
+use crate::lab::{Error, Scenario, Subject, Trial, suite};
+use crate::measure::page::{Page, Table};
+use crate::motion::Motion;
+use crate::replication::Method;
+use crate::sim::{Bot, Kind, STEP_HZ, Task, World};
+
+const FRAMES: u32 = 900;
+/// Each frame is timed in this many identical runs, and the quickest counts: the others were interrupted.
+const RUNS: usize = 3;
+const SIZES: [usize; 4] = [2, 4, 8, 16];
+
+#[derive(Serialize)]
+pub(super) struct Cpu {
+    rows: Vec<Row>,
+    /// Of the lab itself, on an 8-car race.
+    times_real_time: f32,
+}
+
+#[derive(Serialize)]
+struct Row {
+    task: &'static str,
+    cars: usize,
+    player_us: f32,
+    rapier_us: f32,
+}
+
+impl Cpu {
+    pub(super) fn measure(seed: u64) -> Result<Self, Error> {
+        let link = NamedLink::preset("typical").model;
+        let bar = progress("CPU", 2 * SIZES.len());
+        let mut rows = Vec::new();
+        for (name, task) in [("race", Task::Race), ("derby", Task::Derby)] {
+            for cars in SIZES {
+                let scenario = suite::bots(task, Kind::Car, cars, MATCH_S);
+                let trial =
+                    Trial::new(Subject::Scenario(&scenario), link.clone(), Method::Shunt, seed);
+                let (mut players, mut rapier) = (Vec::new(), Vec::new());
+                for _ in 0..RUNS {
+                    players.push(time_players(trial.warmed_up()?));
+                    rapier.push(time_rapier(&scenario, task, seed));
+                }
+                let player_us = quickest_mean_us(&players) / cars as f32;
+                rows.push(Row {
+                    task: name,
+                    cars,
+                    player_us,
+                    rapier_us: quickest_mean_us(&rapier),
+                });
+                bar.inc(1);
+            }
+        }
+        let (race, began) = (suite::bots(Task::Race, Kind::Car, 8, MATCH_S), Instant::now());
+        Trial::new(Subject::Scenario(&race), link, Method::Shunt, seed).run()?;
+        let times_real_time = MATCH_S as f32 / began.elapsed().as_secs_f32();
+        bar.finish();
+        Ok(Self { rows, times_real_time })
+    }
+
+    pub(super) fn targets(&self) -> Vec<Target> {
+        let of_size = |cars| self.rows.iter().filter(move |row| row.cars == cars);
+        let of_task = |(eight, sixteen): (&Row, &Row)| {
+            let name = |figure| format!("CPU, {}: {figure}", eight.task);
+            [
+                Target::at_most(
+                    name("8 cars, against bare rapier"),
+                    eight.player_us / eight.rapier_us,
+                    1.5,
+                    "×",
+                ),
+                Target::at_most(
+                    name("16 cars, against 8"),
+                    sixteen.player_us / eight.player_us,
+                    2.0,
+                    "×",
+                ),
+            ]
+        };
+        let speed = Target::at_least(
+            "The lab's 8-car race, against real time",
+            self.times_real_time,
+            5.0,
+            "×",
+        );
+        of_size(8).zip(of_size(16)).flat_map(of_task).chain([speed]).map(Target::timed).collect()
+    }
+
+    pub(super) fn describe(&self, page: &mut Page) {
+        page.heading("CPU");
+        page.paragraph(format!(
+            "Microseconds for a 60 Hz frame, over the first {} s of a match, when the cars are closest. A \
+             player's frame is everything but drawing: packets, physics, replicas, its bot driver and \
+             the emulated link. Bare rapier is two steps of the same cars' forces and physics.",
+            FRAMES / 60
+        ));
+        let mut table = Table::new(["Match", "Cars", "A player", "Bare rapier", "Ratio"]);
+        for Row { task, cars, player_us, rapier_us } in &self.rows {
+            table.row([
+                task.to_string(),
+                cars.to_string(),
+                format!("{player_us:.0}"),
+                format!("{rapier_us:.0}"),
+                format!("{:.2}", player_us / rapier_us),
+            ]);
+        }
+        page.table(table);
+    }
+}
+
+/// Seconds for each frame of all the players together.
+fn time_players(mut testbed: Testbed) -> Vec<f32> {
+    let frame = |number| {
+        let began = Instant::now();
+        while let Some(frame) = testbed.step(f64::from(number) / 60.0) {
+            black_box(testbed.nodes[frame.node].device.peer().map(|peer| peer.view()));
+        }
+        began.elapsed().as_secs_f32()
+    };
+    (1..=FRAMES).map(frame).collect()
+}
+
+/// Seconds for each frame. The drivers' thinking is left out.
+fn time_rapier(scenario: &Scenario, task: Task, seed: u64) -> Vec<f32> {
+    let map = scenario.map.load();
+    let mut world = World::new(map.clone());
+    let mut cars = Vec::new();
+    for (slot, entrant) in scenario.entrants.iter().enumerate() {
+        let body = world.add(entrant.kind, entrant.starting_motion(slot, &map));
+        cars.push((body, Bot::new(task, entrant.kind, crate::lab::trial::pilot_seed(seed, slot))));
+    }
+    let mut step = || {
+        let motions: Vec<Motion> = cars.iter().map(|(body, _)| world.motion(*body)).collect();
+        for (slot, (body, bot)) in cars.iter_mut().enumerate() {
+            let others = [&motions[..slot], &motions[slot + 1..]].concat();
+            world.drive(*body, Some(bot.drive(&motions[slot], &others, &map).controls));
+        }
+        let began = Instant::now();
+        world.step_bare();
+        began.elapsed().as_secs_f32()
+    };
+    (0..FRAMES).map(|_| (0..STEP_HZ / 60).map(|_| step()).sum()).collect()
+}
+
+fn quickest_mean_us(runs: &[Vec<f32>]) -> f32 {
+    let quickest = |frame: usize| runs.iter().map(|run| run[frame]).fold(f32::MAX, f32::min);
+    (0..FRAMES as usize).map(quickest).sum::<f32>() / FRAMES as f32 * 1e6
+}

@@ -1,0 +1,235 @@
+//! The crash suite, for each method on each link, against the same crashes with no network.
+
+use serde::Serialize;
+
+use super::target::Target;
+use super::workshop::{Contender, NamedLink, Workshop, crossed};
+use super::{figure, percent};
+use crate::lab::outcome::Outcome;
+use crate::lab::score::{CrashScore, CrashTally};
+use crate::lab::suite::Family;
+use crate::lab::summary::NUDGE_M;
+use crate::lab::{Error, Scenario, Subject, single};
+use crate::measure::page::{Page, Table};
+use crate::replication::Method;
+
+const CASES_A_FAMILY: usize = 24;
+const TWO_CAR: &str = "two cars";
+const FLOOR: &str = "single, 1 cm apart";
+
+pub(super) struct Case {
+    pub family: Family,
+    pub scenario: Scenario,
+    pub truth: Outcome,
+    pub seed: u64,
+}
+
+impl Case {
+    pub(super) fn suite(workshop: &Workshop) -> Result<Vec<Self>, Error> {
+        let indices: Vec<usize> = (0..CASES_A_FAMILY).collect();
+        let jobs = crossed(&Family::all().collect::<Vec<_>>(), &indices);
+        workshop.each("Truth", &jobs, |&(family, index)| {
+            let scenario = family.case(index, workshop.seed);
+            let seed =
+                workshop.seed.wrapping_mul(1000).wrapping_add(family as u64 * 50 + index as u64);
+            Ok(Self { family, truth: single::run(&scenario, seed, 0.0), scenario, seed })
+        })
+    }
+
+    pub(super) fn run(&self, contender: Contender, link: &NamedLink) -> Result<Outcome, Error> {
+        contender.run(Subject::Scenario(&self.scenario), link, self.seed)
+    }
+
+    pub(super) fn tally(
+        &self,
+        contender: Contender,
+        link: &NamedLink,
+    ) -> Result<CrashTally, Error> {
+        Ok(CrashTally::of(&self.run(contender, link)?, &self.truth))
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Crashes(Vec<Row>);
+
+#[derive(Serialize)]
+struct Row {
+    /// A family, or all the two-car ones together.
+    crashes: &'static str,
+    link: String,
+    method: String,
+    score: CrashScore,
+}
+
+impl Crashes {
+    pub(super) fn measure(workshop: &Workshop, cases: &[Case]) -> Result<Self, Error> {
+        let runs = crossed(&NamedLink::presets(), &Method::ALL);
+        let mut jobs = crossed(&runs.iter().collect::<Vec<_>>(), &cases.iter().collect::<Vec<_>>());
+        jobs.retain(|((link, method), case)| {
+            !workshop.targets_only || has_target(case.family, &link.name, *method)
+        });
+        let tallies = workshop
+            .each("Crashes", &jobs, |((link, method), case)| case.tally((*method).into(), link))?;
+
+        let mut rows = Vec::new();
+        for run @ (link, method) in &runs {
+            let of_run = jobs.iter().zip(&tallies).filter(|((of, _), _)| std::ptr::eq(*of, run));
+            let by_family: Vec<_> = of_run.map(|((_, case), tally)| (case.family, tally)).collect();
+            rows.extend(grouped(&by_family, &link.name, &method.to_string()));
+        }
+        let floor = workshop.each("Chaos floor", cases, |case| {
+            Ok(CrashTally::of(&single::run(&case.scenario, case.seed, NUDGE_M), &case.truth))
+        })?;
+        let by_family: Vec<_> = cases.iter().map(|case| case.family).zip(&floor).collect();
+        rows.extend(grouped(&by_family, "none", FLOOR));
+        Ok(Self(rows))
+    }
+
+    fn score(&self, crashes: &str, link: &str, method: &str) -> &CrashScore {
+        let is_it = |row: &&Row| (row.crashes, &*row.link, &*row.method) == (crashes, link, method);
+        &self.0.iter().find(is_it).expect("a run that was measured").score
+    }
+
+    pub(super) fn targets(&self) -> Vec<Target> {
+        let mut targets = Vec::new();
+        for (link, median, p90) in
+            [("lan", 10.0, 25.0), ("typical", 10.0, 25.0), ("rough", 20.0, 50.0)]
+        {
+            let score = self.score(TWO_CAR, link, "shunt");
+            let name = |figure| format!("Two cars, {link}: {figure}");
+            let error = score.velocity_error;
+            targets.extend([
+                Target::at_most(
+                    name("velocity error, median"),
+                    error.map(|e| e.p50 * 100.0),
+                    median,
+                    "%",
+                ),
+                Target::at_most(name("velocity error p90"), error.map(|e| e.p90 * 100.0), p90, "%"),
+                Target::at_most(
+                    name("hits one-sided or felt twice"),
+                    score.bad_hits().map(|share| share * 100.0),
+                    1.0,
+                    "%",
+                ),
+                Target::none(
+                    name("passed through or gained energy"),
+                    score.passed_through + score.gained_energy,
+                ),
+                Target::at_most(
+                    name("off the path after 1 s, p95"),
+                    score.settled_m.map(|m| m.p95),
+                    0.3,
+                    "m",
+                ),
+            ]);
+        }
+        for family in [Family::PileUp, Family::LongPush].map(Family::name) {
+            let mut unstable = 0;
+            for NamedLink { name: link, .. } in NamedLink::presets() {
+                let [ours, hybrid] =
+                    ["shunt", "hybrid"].map(|method| self.score(family, &link, method));
+                let [error, limit] =
+                    [ours, hybrid].map(|score| score.velocity_error.map(|e| e.mean * 100.0));
+                let name = format!("{family}, {link}: mean velocity error, against hybrid's");
+                targets.push(Target::at_most(name, error, limit.unwrap_or_default(), "%"));
+                unstable += ours.passed_through + ours.gained_energy + ours.thrown;
+            }
+            targets.push(Target::none(
+                format!("{family}: passed through, gained energy or thrown"),
+                unstable,
+            ));
+        }
+        let gentle =
+            self.score(Family::Gentle.name(), "typical", "shunt").worst_velocity_gap_m_per_s;
+        let push = self.score(Family::LongPush.name(), "typical", "shunt").final_velocity_error;
+        targets.extend([
+            Target::at_most(
+                "gentle, typical: worst gap in velocity",
+                gentle.map(|gap| gap.max),
+                0.7,
+                "m/s",
+            ),
+            Target::at_most(
+                "long push, typical: worst error in final velocity",
+                push.map(|e| e.max * 100.0),
+                20.0,
+                "%",
+            ),
+        ]);
+        targets
+    }
+
+    pub(super) fn describe(&self, page: &mut Page) {
+        page.heading("Crashes");
+        page.paragraph(format!(
+            "{CASES_A_FAMILY} seeded cases of each kind of crash. Velocity error is taken 0.5 s after \
+             first contact, as a share of the change that the crash makes with no network. The gaps \
+             are between the first contacts on the two screens. The last row of each table is the \
+             floor that chaos sets."
+        ));
+        for crashes in [TWO_CAR, Family::PileUp.name(), Family::LongPush.name()] {
+            let mut table = Table::new([
+                format!("Link ({crashes})").as_str(),
+                "Method",
+                "Velocity error p50 / p90, %",
+                "Hits / one-sided / twice",
+                "Gap p90, ms / cm",
+                "Converged p95, s",
+                "Through / energy",
+            ]);
+            for Row { link, method, score, .. } in
+                self.0.iter().filter(|row| row.crashes == crashes)
+            {
+                table.row([
+                    link.clone(),
+                    method.clone(),
+                    velocity_error(score),
+                    format!("{} / {} / {}", score.hits, score.one_sided, score.felt_twice),
+                    format!(
+                        "{} / {}",
+                        figure(score.contact_gap_s.map(|gap| gap.p90 * 1000.0), 0),
+                        figure(score.contact_gap_m.map(|gap| gap.p90 * 100.0), 0)
+                    ),
+                    figure(score.convergence_s.map(|time| time.p95), 2),
+                    format!("{} / {}", score.passed_through, score.gained_energy),
+                ]);
+            }
+            page.table(table);
+        }
+
+        page.paragraph(
+            "Velocity error by kind of crash on typical, median / 90th percentile, in percent.",
+        );
+        let mut table = Table::new(["Crash", "shunt", "hybrid", "interpolate", FLOOR]);
+        for family in Family::all().map(Family::name) {
+            let methods =
+                Method::ALL.map(|method| self.score(family, "typical", &method.to_string()));
+            let scores = methods.into_iter().chain([self.score(family, "none", FLOOR)]);
+            table.row([family.to_owned()].into_iter().chain(scores.map(velocity_error)));
+        }
+        page.table(table);
+    }
+}
+
+pub(super) fn velocity_error(score: &CrashScore) -> String {
+    let error = score.velocity_error;
+    format!("{} / {}", percent(error.map(|e| e.p50)), percent(error.map(|e| e.p90)))
+}
+
+fn has_target(family: Family, link: &str, method: Method) -> bool {
+    match family {
+        Family::PileUp | Family::LongPush => method != Method::Interpolate,
+        _ => method == Method::Shunt && ["lan", "typical", "rough"].contains(&link),
+    }
+}
+
+fn grouped(tallies: &[(Family, &CrashTally)], link: &str, method: &str) -> Vec<Row> {
+    let row = |crashes, families: &[Family]| {
+        let chosen = tallies.iter().filter(|(family, _)| families.contains(family));
+        let score = CrashTally::merge(chosen.map(|&(_, tally)| tally)).score();
+        Row { crashes, link: link.to_owned(), method: method.to_owned(), score }
+    };
+    let families = Family::all().map(|family| row(family.name(), &[family]));
+    families.chain([row(TWO_CAR, &Family::TWO_CAR)]).filter(|row| row.score.cases > 0).collect()
+}

@@ -1,0 +1,102 @@
+//! What each part of `shunt` is worth: the method with that one part put back as `hybrid` has it.
+
+use serde::Serialize;
+
+use super::crashes::{Case, velocity_error};
+use super::matches::Fixture;
+use super::replays::{DriveSet, mean};
+use super::workshop::{Contender, NamedLink, Workshop};
+use super::{figure, percent};
+use crate::lab::Error;
+use crate::lab::score::{CrashScore, CrashTally, Fidelity, Traffic};
+use crate::lab::suite::Family;
+use crate::measure::page::{Page, Table};
+use crate::replication::{Cadence, Method, SurpriseTuning, Tuning};
+
+/// Takes one part out of `shunt`, given `hybrid`.
+type Removal = fn(&mut Tuning, &Tuning);
+
+const REMOVALS: [(&str, Removal); 9] = [
+    ("nothing: all of shunt", |_, _| {}),
+    ("sending on surprise", |ours, hybrid| ours.cadence = hybrid.cadence),
+    ("fewer snapshots to far players", |ours, _| surprise(ours, |it| it.far = it.near)),
+    ("more snapshots around a contact", |ours, _| surprise(ours, |it| it.touching = it.near)),
+    ("prediction along arcs", |ours, hybrid| ours.predictor = hybrid.predictor),
+    ("lightly filtered snapshots", |ours, hybrid| ours.sampler = hybrid.sampler),
+    ("spring correction", |ours, hybrid| ours.smoothing = hybrid.smoothing),
+    ("a longer reach of the present", |ours, hybrid| {
+        ours.timeline.reach_m = hybrid.timeline.reach_m
+    }),
+    ("agreeing on impacts", |ours, _| ours.agrees_on_impacts = false),
+];
+
+fn surprise(tuning: &mut Tuning, change: fn(&mut SurpriseTuning)) {
+    if let Cadence::Surprise(surprise) = &mut tuning.cadence {
+        change(surprise);
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Ingredients(Vec<Row>);
+
+#[derive(Serialize)]
+struct Row {
+    without: &'static str,
+    drives: Fidelity,
+    race_traffic: Traffic,
+    race_near_m: Option<f32>,
+    crashes: CrashScore,
+}
+
+impl Ingredients {
+    pub(super) fn measure(
+        workshop: &Workshop,
+        drives: &DriveSet,
+        cases: &[Case],
+    ) -> Result<Self, Error> {
+        let [typical, rough] = ["typical", "rough"].map(NamedLink::preset);
+        let rows = workshop.each("Ingredients", &REMOVALS, |&(without, remove)| {
+            let mut contender = Contender::from(Method::Shunt);
+            remove(&mut contender.tuning, &Tuning::of(Method::Hybrid));
+            let race = Fixture::Race(8).play(contender, &typical, workshop.seed)?;
+            let two_car = cases.iter().filter(|case| Family::TWO_CAR.contains(&case.family));
+            let tallies =
+                two_car.map(|case| case.tally(contender, &rough)).collect::<Result<Vec<_>, _>>()?;
+            Ok(Row {
+                without,
+                drives: mean(&drives.replay(contender, &typical, workshop.seed)?),
+                race_traffic: race.traffic,
+                race_near_m: race.tracking.near.map(|near| near.distance_m.p95),
+                crashes: CrashTally::merge(&tallies).score(),
+            })
+        })?;
+        Ok(Self(rows))
+    }
+
+    pub(super) fn describe(&self, page: &mut Page) {
+        page.heading("What each ingredient contributes");
+        page.paragraph(
+            "Each row is shunt with one part taken out. The drives and the 8-car race are on typical, \
+             and the two-car crashes on rough, where the parts differ most.",
+        );
+        let mut table = Table::new([
+            "Without",
+            "Drives: error cm / pop cm / packets/s",
+            "Race: B/s",
+            "Race: near p95, cm",
+            "Crashes: velocity error p50 / p90, %",
+            "One-sided or twice, %",
+        ]);
+        for Row { without, drives, race_traffic, race_near_m, crashes } in &self.0 {
+            table.row([
+                without.to_string(),
+                drives.to_string(),
+                format!("{:.0}", race_traffic.bytes_per_s),
+                figure(race_near_m.map(|metres| 100.0 * metres), 1),
+                velocity_error(crashes),
+                percent(crashes.bad_hits()),
+            ]);
+        }
+        page.table(table);
+    }
+}

@@ -1,0 +1,63 @@
+//! Every kind of vehicle against every other.
+
+use serde::Serialize;
+
+use super::crashes::velocity_error;
+use super::target::Target;
+use super::workshop::{Contender, NamedLink, Workshop, crossed};
+use crate::lab::score::{CrashScore, CrashTally};
+use crate::lab::{Error, Subject, single, suite};
+use crate::measure::page::{Page, Table};
+use crate::replication::Method;
+use crate::sim::Kind;
+
+const CASES_A_PAIRING: usize = 6;
+
+#[derive(Serialize)]
+pub(super) struct Pairings(Vec<([Kind; 2], CrashScore)>);
+
+impl Pairings {
+    pub(super) fn measure(workshop: &Workshop) -> Result<Self, Error> {
+        let mut pairs = crossed(&Kind::ALL, &Kind::ALL);
+        pairs.retain(|(a, b)| a <= b);
+        let (link, contender) = (NamedLink::preset("typical"), Contender::from(Method::Shunt));
+        let scores = workshop.each("Pairings", &pairs, |&(a, b)| {
+            let tally = |index| {
+                let scenario = suite::pairing([a, b], index, workshop.seed);
+                let seed = workshop.seed.wrapping_add(index as u64);
+                let outcome = contender.run(Subject::Scenario(&scenario), &link, seed)?;
+                Ok(CrashTally::of(&outcome, &single::run(&scenario, seed, 0.0)))
+            };
+            let tallies = (0..CASES_A_PAIRING).map(tally).collect::<Result<Vec<_>, Error>>()?;
+            Ok(([a, b], CrashTally::merge(&tallies).score()))
+        })?;
+        Ok(Self(scores))
+    }
+
+    pub(super) fn targets(&self) -> Vec<Target> {
+        let through = self.0.iter().map(|(_, score)| score.passed_through).sum();
+        vec![Target::none("All pairings of kinds: passed through", through)]
+    }
+
+    pub(super) fn describe(&self, page: &mut Page) {
+        page.heading("Kinds in collision");
+        page.paragraph(format!(
+            "{CASES_A_PAIRING} crashes of each pairing, nose to nose and nose to side, with shunt on typical."
+        ));
+        let mut table = Table::new([
+            "Pairing",
+            "Velocity error p50 / p90, %",
+            "Hits / one-sided / twice",
+            "Passed through",
+        ]);
+        for ([a, b], score) in &self.0 {
+            table.row([
+                format!("{a} and {b}"),
+                velocity_error(score),
+                format!("{} / {} / {}", score.hits, score.one_sided, score.felt_twice),
+                score.passed_through.to_string(),
+            ]);
+        }
+        page.table(table);
+    }
+}

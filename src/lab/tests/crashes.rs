@@ -1,0 +1,69 @@
+//! Crashes between networked players.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use glam::Vec2;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+
+use super::*;
+use crate::lab::score::Traffic;
+use crate::replication::Mode;
+
+#[test]
+fn forty_head_on_and_forty_side_impacts_at_60_m_per_s_pass_nothing_through_and_throw_nothing() {
+    let mut rng = Pcg32::seed_from_u64(60);
+    for case in 0..80 {
+        let (angle, speed) = if case < 40 { (PI, 30.0) } else { (FRAC_PI_2, 60.0 / 2f32.sqrt()) };
+        let mut scenario = cars(1.8, &[(-speed * 0.8, 0.0, speed), (0.0, 0.0, speed)]);
+        let towards = Vec2::from_angle(angle);
+        let aim = Vec2::new(rng.random_range(-1.0..1.0), rng.random_range(-1.0..1.0));
+        let second = &mut scenario.entrants[1].start;
+        (second.at, second.towards) = (Some(aim - towards * speed * 0.8), Some(towards));
+
+        let link = preset(["lan", "typical", "rough"][case % 3]);
+        let trial = Trial { seed: case as u64, ..trial(&scenario, link, BLENDING[case % 2]) };
+        let outcome = trial.run().unwrap();
+        let score = crash_score(&outcome, &scenario);
+        assert!(score.hits > 0 && score.passed_through == 0, "case {case}: {score:?}");
+        let highest = outcome.states.iter().map(|row| row.motion.position.y).fold(0.0, f32::max);
+        assert!(highest < 1.2, "case {case}: a car's centre rose to {highest} m");
+    }
+}
+
+#[test]
+fn a_replica_passes_from_the_past_to_the_present_to_local_physics_and_back() {
+    let scenario = cars(9.0, &[(-90.0, 0.0, 30.0), (90.0, 1.6, -30.0)]);
+    for method in BLENDING {
+        let outcome = trial(&scenario, preset("typical"), method).run().unwrap();
+        let mut modes: Vec<Mode> = seen(&outcome).iter().map(|row| row.mode).collect();
+        modes.dedup();
+        assert_eq!(
+            modes[..4],
+            [Mode::Interpolate, Mode::Extrapolate, Mode::Blend, Mode::Extrapolate]
+        );
+    }
+}
+
+#[test]
+fn a_hit_that_one_screen_missed_still_moves_both_cars_once() {
+    let scenario = cars(3.0, &[(-24.0, 0.0, 20.0), (0.0, 0.0, 0.0)]);
+    let link = Conditions { duplicate: 1.0, ..preset("typical") };
+    let trial = trial(&scenario, link, Method::Shunt);
+    let score = crash_score(&meddled(&trial, at(0.0, instrument::blind(&trial))), &scenario);
+    assert_eq!((score.one_sided, score.felt_twice, score.gained_energy), (0, 0, 0));
+    assert!(score.velocity_error.unwrap().max < 0.25, "{score:?}");
+}
+
+#[test]
+fn a_muted_player_sends_only_heartbeats_and_comes_back_by_itself() {
+    let scenario = cars(8.0, &[(0.0, 0.0, 20.0), (0.0, 5.0, 20.0)]);
+    let outcome = meddled(&trial(&scenario, preset("lan"), Method::Hybrid), |testbed| {
+        let is_muted = testbed.time < 5.0;
+        peer(testbed, 1).field.mute(is_muted);
+    });
+    let muted = outcome.packets.iter().filter(|row| row.from == Some(1) && row.t < 5.0);
+    assert!(Traffic::of(muted, 5.0, 1).packets_per_s <= 2.0);
+    let mode_at = |t| seen(&outcome).iter().find(|row| row.t > t).unwrap().mode;
+    assert_eq!([4.0, 6.0].map(mode_at), [Mode::Ghost, Mode::Extrapolate]);
+}
