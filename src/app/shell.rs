@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::driving::{Hands, Steering};
 use super::hud::Hud;
-use super::measure::SummaryPage;
+use super::measure::{Meters, SummaryPage};
 use super::scene::{ChaseCamera, Scene, Shot};
 use super::screen::{Context, Go, Pace, Screen, TextEntry};
 use super::screens::{Notice, Title};
@@ -100,6 +100,7 @@ impl Shell {
         if let Err(error) = self.leave() {
             log::warn!("{error}");
         }
+        self.context.meters = Meters::default();
         self.tell("Cannot play", error.to_string());
         Pace::Animated
     }

@@ -79,6 +79,7 @@ impl Screen for Setup {
 pub(super) struct Running {
     /// A stray touch must not end an hour's run.
     pub is_confirming: bool,
+    pub has_begun: bool,
 }
 
 impl Screen for Running {
@@ -87,7 +88,11 @@ impl Screen for Running {
             (Some(progress), _) => self.show_progress(ui, context, progress),
             (None, Some(plan)) => wait(ui, context, plan),
             // Leaving lets an unattended phone sleep, with the result on its screen.
-            _ if context.live.as_ref().is_some_and(Live::leaves_after_benchmark) => Go::Leave,
+            _ if self.has_begun
+                && context.live.as_ref().is_some_and(Live::leaves_after_benchmark) =>
+            {
+                Go::Leave
+            }
             _ => Go::Back,
         }
     }
@@ -130,6 +135,7 @@ fn wait(ui: &mut Ui, context: &mut Context, plan: Plan) -> Go {
 
 impl Running {
     fn show_progress(&mut self, ui: &mut Ui, context: &mut Context, progress: Progress) -> Go {
+        self.has_begun = true;
         let (Progress { plan, age_s }, mut free) = (progress, ui.safe());
         let mut strip = free.cut_bottom(THUMB + 3.0);
         context.meters.graphs.draw(ui, free.cut_right(GRAPHS_WIDTH));

@@ -32,7 +32,11 @@ pub(in crate::app) fn exhibits() -> Vec<Exhibit> {
         exhibit("measure-setup", Setup::default(), menu(|_| {})),
         exhibit("measure-waiting", Running::default(), playing(Some(plan), None)),
         exhibit("measure-running", Running::default(), playing(None, progress)),
-        exhibit("measure-stopping", Running { is_confirming: true }, playing(None, progress)),
+        exhibit(
+            "measure-stopping",
+            Running { is_confirming: true, has_begun: true },
+            playing(None, progress),
+        ),
         exhibit("measure-recordings", Library { files, page: 0 }, menu(|_| {})),
     ];
     for tab in [Tab::Totals, Tab::Details, Tab::Phases, Tab::Compare] {

@@ -46,6 +46,14 @@ pub(crate) struct Drain {
     pub percent_an_hour: Figure,
 }
 
+impl Drain {
+    /// What another power would take of the same battery.
+    pub(crate) fn percent_an_hour_at(&self, milliwatts: Figure) -> Figure {
+        let (milliwatts, percent) = (milliwatts?, self.percent_an_hour?);
+        Ok(milliwatts.times(percent.value / self.milliwatts?.value).widened(percent.share()))
+    }
+}
+
 impl Gauge {
     pub(crate) fn of(samples: &[Sample]) -> Self {
         let has_fallen = level(samples).has_fallen() || counter(samples).has_fallen();

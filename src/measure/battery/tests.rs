@@ -51,6 +51,11 @@ fn every_quirk_gives_the_known_drain_in_half_an_hour() {
                 error(drain.milliwatts, phone.milliwatts),
                 error(drain.percent_an_hour, phone.percent_an_hour()),
             ];
+            let doubled = drain.percent_an_hour_at(drain.milliwatts.map(|mw| mw.times(2.0)));
+            assert!(
+                error(doubled, 2.0 * phone.percent_an_hour()).is_ok_and(|e| e < 0.05),
+                "{quirk}"
+            );
             assert!(errors.iter().all(|e| e.is_ok_and(|e| e < 0.05)), "{quirk}: {errors:?}");
         }
     }

@@ -94,7 +94,9 @@ impl Report {
                     let (name, measured) =
                         (format!("{} phase", phase.name), duration(phase.seconds));
                     let start = [entry.label.clone(), name, measured, or_none(benchmark.others)];
-                    table.row(start.into_iter().chain(phase.costs.map(shown)).chain([NONE.into()]));
+                    let [.., milliwatts] = phase.costs;
+                    let percent = shown(entry.summary.drain.percent_an_hour_at(milliwatts));
+                    table.row(start.into_iter().chain(phase.costs.map(shown)).chain([percent]));
                 }
             }
         }
