@@ -10,7 +10,8 @@ use serde_json::{Map, Value};
 use super::{FORMAT, Header, MOST_SAMPLES, Recording, Sample, Traffic};
 
 /// A sample of a full match takes about 7 kB.
-const LONGEST_LINE_BYTES: u64 = 64 * 1024;
+const LONGEST_LINE_BYTES: usize = 64 * 1024;
+const MOST_ZEROS: usize = 4 << 20;
 const MOST_LINES: usize = 4 * MOST_SAMPLES;
 /// UTF-16, which is what PowerShell's `>` writes, is converted in memory.
 const LARGEST_UTF16_BYTES: u64 = 256 << 20;
@@ -55,7 +56,9 @@ fn parse(mut source: impl BufRead) -> Result<Recording, String> {
         } else if let Some(earlier) = cut_off {
             return Err(format!("line {earlier}: it is cut off, and is not the last"));
         }
-        match (&mut recording, serde_json::from_slice::<Map<String, Value>>(line)) {
+        let mut keys = serde_json::from_slice::<Map<String, Value>>(line);
+        keys.iter_mut().flat_map(Map::values_mut).for_each(restore_integers);
+        match (&mut recording, keys) {
             (None, Ok(keys)) => recording = Some(Recording::new(header(keys).map_err(at_line)?)),
             (None, Err(_)) => {
                 return Err(at_line("not a recording, which starts with one line of JSON".into()));
@@ -81,28 +84,38 @@ fn parse(mut source: impl BufRead) -> Result<Recording, String> {
 /// The next line, whichever way it ends, less any BOM, spaces, or the zeros that a power cut leaves.
 fn next_line<'a>(source: &mut impl BufRead, line: &'a mut Vec<u8>) -> io::Result<Option<&'a [u8]>> {
     line.clear();
-    let mut bytes = source.take(LONGEST_LINE_BYTES).bytes();
-    let (mut count, mut end) = (0, None);
-    while let Some(byte) = bytes.next().transpose()? {
-        count += 1;
-        match byte {
-            b'\n' | b'\r' => {
-                end = Some(byte);
-                break;
-            }
-            0 => {}
-            _ => line.push(byte),
+    let mut zeros = 0;
+    for byte in source.by_ref().bytes() {
+        match byte? {
+            0 => zeros += 1,
+            byte => line.push(byte),
+        }
+        if line.ends_with(b"\n") || line.ends_with(b"\r") {
+            break;
+        } else if line.len() > LONGEST_LINE_BYTES {
+            return Err(io::Error::other(format!("it is over {LONGEST_LINE_BYTES} bytes long")));
+        } else if zeros > MOST_ZEROS {
+            return Err(io::Error::other("it is filled with zeros"));
         }
     }
-    if end == Some(b'\r') && source.fill_buf()?.first() == Some(&b'\n') {
+    if line.ends_with(b"\r") && source.fill_buf()?.first() == Some(&b'\n') {
         source.consume(1);
-    } else if end.is_none() && line.len() as u64 == LONGEST_LINE_BYTES {
-        return Err(io::Error::other(format!("it is over {LONGEST_LINE_BYTES} bytes long")));
-    } else if end.is_none() && count == LONGEST_LINE_BYTES {
-        // Nothing was written after a long run of zeros.
-        return Ok((!line.is_empty()).then_some(line.trim_ascii()));
     }
-    Ok((count > 0).then(|| line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii()))
+    let text = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii();
+    Ok((!line.is_empty()).then_some(text))
+}
+
+/// Tools such as pandas write a count as `12.0`.
+fn restore_integers(value: &mut Value) {
+    match value {
+        Value::Array(values) => values.iter_mut().for_each(restore_integers),
+        Value::Object(keys) => keys.values_mut().for_each(restore_integers),
+        _ => {
+            if let Some(whole) = value.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < 1e15) {
+                *value = (whole as i64).into();
+            }
+        }
+    }
 }
 
 fn header(keys: Map<String, Value>) -> Result<Header, String> {
@@ -123,8 +136,9 @@ fn sample(keys: Map<String, Value>, before: Option<&Sample>) -> Result<Sample, S
     }
     let sample = typed(keys, &Sample::default())?;
     let (earliest, least) = before.map_or((0.0, Traffic::default()), |s| (s.t, s.socket));
-    if sample.t > 1e10 {
-        return Err(format!("\"t\" is {:e}, which is not a time in seconds", sample.t));
+    let times = [("t", sample.t), ("unix_time", sample.unix_time.unwrap_or_default())];
+    if let Some((key, time)) = times.into_iter().find(|&(_, time)| time > 1e11) {
+        return Err(format!("\"{key}\" is {time:e}, which is not a time in seconds"));
     } else if sample.t < earliest {
         return Err(format!("\"t\" goes back from {earliest} to {}", sample.t));
     }
@@ -183,7 +197,8 @@ mod tests {
         let utf16 = |bytes: fn(u16) -> [u8; 2]| {
             format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
         };
-        let copies: [Vec<u8>; 7] = [
+        let copies: [Vec<u8>; 8] = [
+            text.replace("\"others\":1,", "\"others\":1.0,").into(),
             format!("\u{feff}{}", text.replace('\n', "\r\n")).into(),
             text.replace('\n', "\r").into(),
             format!("\n{}", text.replace('\n', " \n\n")).into(),
@@ -226,6 +241,7 @@ mod tests {
             (file("[]"), "line 3: not a JSON object"),
             (changed("\"t\":1,", ""), "line 3: \"t\" is missing"),
             (changed("\"t\":1", "\"t\":0.5"), "line 3: \"t\" goes back"),
+            (changed("}", ",\"unix_time\":2e12}"), "line 3: \"unix_time\" is 2e12"),
             (changed(":9", ":8"), "line 3: \"sent_bytes\" falls"),
             (changed("}", ",\"charging\":\"no\"}"), "line 3: \"charging\": invalid type"),
         ];
