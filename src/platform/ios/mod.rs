@@ -1,6 +1,6 @@
 //! iOS. Everything here runs on the main thread, which is also the game's.
 //!
-//! miniquad makes the window and the OpenGL ES view. `scene` and `view` then take over the life
+//! miniquad makes the OpenGL ES view. `scene` and `view` then take over the window, the life
 //! cycle, the frame clock and the touches.
 
 mod dialogs;
@@ -11,12 +11,12 @@ mod sound;
 mod view;
 
 use std::ffi::{CString, c_char};
-use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::path::{Path, PathBuf};
+use std::sync::{Once, OnceLock};
 
 use macroquad::miniquad::conf::{AppleGfxApi, Conf};
 use objc2::{ClassType, MainThreadMarker};
-use objc2_foundation::NSHomeDirectory;
+use objc2_foundation::{NSHomeDirectory, NSNumber, NSString, NSURL, NSURLIsExcludedFromBackupKey};
 use objc2_ui_kit::UIApplication;
 use quad_snd::AudioContext;
 
@@ -74,7 +74,24 @@ pub(super) fn keep_awake(on: bool) {
 }
 
 pub(super) fn data_dir() -> PathBuf {
-    home_dir().join("Library/Application Support/shunt")
+    static PREPARED: Once = Once::new();
+    let folder = home_dir().join("Library/Application Support/shunt");
+    PREPARED.call_once(|| {
+        if let Err(error) = keep_out_of_backups(&folder) {
+            log::warn!("cannot keep {} out of backups: {error}", folder.display());
+        }
+    });
+    folder
+}
+
+/// A backup restored to a second phone would give two players one identity.
+fn keep_out_of_backups(folder: &Path) -> Result<(), String> {
+    std::fs::create_dir_all(folder).map_err(|error| error.to_string())?;
+    let url = NSURL::fileURLWithPath(&NSString::from_str(&folder.to_string_lossy()));
+    let yes = NSNumber::new_bool(true);
+    // SAFETY: this key takes a Boolean number.
+    unsafe { url.setResourceValue_forKey_error(Some(&yes), NSURLIsExcludedFromBackupKey) }
+        .map_err(|error| error.to_string())
 }
 
 /// The Files app shows this folder, because Info.plist enables file sharing.

@@ -3,7 +3,7 @@
 //! miniquad knows nothing of scenes, so it never hears that the app is active, and its own thread
 //! stays asleep. That leaves every frame to the display link, which stops before the background.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::time::Instant;
 
 use macroquad::miniquad;
@@ -13,7 +13,8 @@ use objc2_foundation::{NSObject, NSObjectProtocol, NSRunLoop, NSRunLoopCommonMod
 use objc2_quartz_core::{CADisplayLink, CAFrameRateRange};
 use objc2_ui_kit::{
     UIApplication, UIApplicationDelegate, UIResponder, UIScene, UISceneConnectionOptions,
-    UISceneDelegate, UISceneSession, UIView, UIWindow, UIWindowScene, UIWindowSceneDelegate,
+    UISceneDelegate, UISceneSession, UIView, UIViewController, UIWindow, UIWindowScene,
+    UIWindowSceneDelegate,
 };
 
 use super::view;
@@ -124,28 +125,39 @@ impl SceneDelegate {
     }
 }
 
-/// Moves miniquad's window into the scene. iOS may connect a new scene after a long absence.
+/// Shows the game in the scene. iOS may connect a new scene after a long absence.
 fn connect(scene: &UIWindowScene) {
     thread_local! {
-        static WINDOW: Retained<UIWindow> = adopt_window();
+        static WINDOW: OnceCell<Retained<UIWindow>> = const { OnceCell::new() };
     }
-    WINDOW.with(|window| {
-        window.setWindowScene(Some(scene));
-        window.setFrame(scene.screen().bounds());
-        window.makeKeyAndVisible();
-    });
+    let window = WINDOW.with(|window| window.get_or_init(|| open_window(scene)).clone());
+    window.setWindowScene(Some(scene));
+    window.makeKeyAndVisible();
 }
 
-fn adopt_window() -> Retained<UIWindow> {
+/// miniquad's window is older than the scene, so it may have neither its size nor its orientation.
+fn open_window(scene: &UIWindowScene) -> Retained<UIWindow> {
     // miniquad replaced the hook as it started.
     crash::install_hook();
+    let window = UIWindow::initWithWindowScene(UIWindow::alloc(scene.mtm()), scene);
+    view::fill(&window, &take_gl_view());
+    window
+}
+
+fn take_gl_view() -> Retained<UIView> {
     let gl_view = gl_view();
     // Otherwise UIKit also draws it whenever it likes, even in the background.
     // SAFETY: this is GLKView's setter, which takes a BOOL.
     let () = unsafe { msg_send![&gl_view, setEnableSetNeedsDisplay: false] };
-    let window = gl_view.window().expect("miniquad puts its view in a window at launch");
-    view::wrap_root(&window, &gl_view);
-    window
+    if let Some(window) = gl_view.window() {
+        window.setHidden(true);
+    }
+    // The controller stays in miniquad's window, because UIKit ends an app that launches without one.
+    let owner = gl_view.nextResponder().and_then(|next| next.downcast::<UIViewController>().ok());
+    if let Some(owner) = owner {
+        owner.setView(Some(&UIView::new(gl_view.mtm())));
+    }
+    gl_view
 }
 
 fn gl_view() -> Retained<UIView> {

@@ -91,8 +91,8 @@ define_class!(
     }
 );
 
-/// Makes ours the window's root controller, with miniquad's, which owns `gl_view`, as its child.
-pub(super) fn wrap_root(window: &UIWindow, gl_view: &UIView) {
+/// Gives the window its root controller, whose view holds `gl_view`.
+pub(super) fn fill(window: &UIWindow, gl_view: &UIView) {
     let main = window.mtm();
     // SAFETY: these are the superclasses' own initialisers, and neither class has variables.
     let (root, touch_view): (Retained<GameController>, Retained<TouchView>) = unsafe {
@@ -104,16 +104,13 @@ pub(super) fn wrap_root(window: &UIWindow, gl_view: &UIView) {
     touch_view.setMultipleTouchEnabled(true);
     root.setView(Some(&touch_view));
 
-    let child = window.rootViewController().expect("miniquad sets a root controller at launch");
-    window.setRootViewController(Some(&root));
-    root.addChildViewController(&child);
     gl_view.setUserInteractionEnabled(false);
     gl_view.setFrame(touch_view.bounds());
     gl_view.setAutoresizingMask(
         UIViewAutoresizing::FlexibleWidth | UIViewAutoresizing::FlexibleHeight,
     );
     touch_view.addSubview(gl_view);
-    child.didMoveToParentViewController(Some(&root));
+    window.setRootViewController(Some(&root));
     ROOT.with(|cell| _ = cell.set(root));
 }
 

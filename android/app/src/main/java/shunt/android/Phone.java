@@ -33,7 +33,8 @@ final class Phone implements Host {
 
     @Override
     public String dataDir() {
-        return activity.getFilesDir().getPath();
+        // From Android 12, a transfer to a new phone ignores allowBackup and would copy the identity.
+        return activity.getNoBackupFilesDir().getPath();
     }
 
     @Override
