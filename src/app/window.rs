@@ -3,7 +3,6 @@
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::Path;
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use glam::{Vec2, vec2};
@@ -24,20 +23,12 @@ const MAY_SLEEP: bool = !cfg!(target_os = "ios");
 /// Animations treat a longer frame as this long.
 const LONGEST_FRAME_S: f32 = 0.1;
 
-/// Runs `game` in a new window. On a phone this does not wait for it, and its error is only logged.
+/// Runs `game` in a new window. On a phone this does not wait for it, and a dialog shows its error.
 pub(super) fn open(
     size: Option<(u32, u32)>,
     game: impl Future<Output = Result<(), String>> + 'static,
 ) -> Result<(), String> {
-    let (report, outcome) = mpsc::channel();
-    let game = async move {
-        if let Err(mpsc::SendError(Err(error))) = report.send(game.await) {
-            log::error!("{error}");
-        }
-    };
     platform::open_window(configuration(size.unwrap_or(DEFAULT_SIZE)), game)
-        .map_err(|error| error.to_string())?;
-    outcome.try_recv().unwrap_or(Ok(()))
 }
 
 fn configuration((width, height): (u32, u32)) -> Conf {

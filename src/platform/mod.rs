@@ -37,7 +37,7 @@ pub(crate) use readings::{Readings, Thermal, readings};
 pub(crate) use screen::{Insets, Screen, keep_awake, screen};
 pub(crate) use sound::{open_mixer, run_mixer, sound_interruptions};
 pub(crate) use storage::{data_dir, recordings_dir, share_file, write_atomically};
-pub(crate) use window::{WindowError, begin_text_entry, leave, open_window, poll_events, rest};
+pub(crate) use window::{begin_text_entry, leave, open_window, poll_events, rest};
 
 /// Whether this build runs on a phone, where the system draws text entry and there is no keyboard.
 pub(crate) const IS_PHONE: bool = cfg!(any(target_os = "android", target_os = "ios"));

@@ -2,41 +2,38 @@
 
 use std::future::poll_fn;
 use std::pin::pin;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use macroquad::conf::Conf;
 
 use super::events::{self, Event, MAX_TEXT_CHARS};
-use super::system;
+use super::{IS_PHONE, system};
 
 /// The log says when this many frames have been drawn, which the emulator tests wait for.
 const FRAMES_TO_LAUNCH: u64 = 10;
 /// A change of size or safe area is not an event, and shows after this long at the latest.
 const LONGEST_REST: Duration = Duration::from_secs(1);
 
-/// Why the window cannot open.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot open a window: {0}")]
-pub(crate) struct WindowError(String);
-
 /// Opens the window and runs `game` in it, in place of `macroquad::Window::from_config`.
 ///
-/// On the desktop this returns when `game` ends. On Android it returns at once, and the game runs on
-/// its own thread. On iOS it never returns.
+/// On the desktop this returns when `game` ends, with its result. On Android it returns at once, and
+/// the game runs on its own thread. On iOS it never returns. Both show the game's error in a dialog.
 pub(crate) fn open_window(
     conf: impl Into<Conf>,
-    game: impl Future<Output = ()> + 'static,
-) -> Result<(), WindowError> {
+    game: impl Future<Output = Result<(), String>> + 'static,
+) -> Result<(), String> {
     let mut conf = conf.into();
     #[cfg(not(any(target_os = "android", target_os = "ios")))]
-    system::check_window().map_err(WindowError)?;
+    system::check_window().map_err(|cause| format!("cannot open a window: {cause}"))?;
     system::configure_window(&mut conf.miniquad_conf);
-    macroquad::Window::from_config(conf, async {
+    let (report, outcome) = mpsc::channel();
+    macroquad::Window::from_config(conf, async move {
         macroquad::input::simulate_mouse_with_touch(false);
         let mut game = pin!(game);
         let mut frames = 0_u64;
         // macroquad polls its future once a frame.
-        poll_fn(|context| {
+        let result = poll_fn(|context| {
             frames += 1;
             if frames == FRAMES_TO_LAUNCH {
                 // SAFETY: the game is not running, so nothing else holds the context.
@@ -48,9 +45,15 @@ pub(crate) fn open_window(
             game.as_mut().poll(context)
         })
         .await;
-        system::end_game();
+        if let Err(error) = &result
+            && IS_PHONE
+        {
+            log::error!("{error}");
+        }
+        system::end_game(result.as_ref().err().map(String::as_str));
+        _ = report.send(result);
     });
-    Ok(())
+    outcome.try_recv().unwrap_or(Ok(()))
 }
 
 /// Everything that has happened since the last call, in order. Call it once a frame.

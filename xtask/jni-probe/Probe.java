@@ -73,7 +73,8 @@ final class Probe implements Host {
         expect(game("share"), "[false, true]");
         expect(String.join("; ", requests), "awake true; vibrate 0.5; "
                 + "tilt true; tilt true; tilt true; tilt false; "
-                + "lan true false true; text Name 小明 🚗 12; leave; end; share race.jsonl");
+                + "lan true false true; text Name 小明 🚗 12; leave; "
+                + "end null; end no shader; share race.jsonl");
         // A leaked local reference draws a warning from -Xcheck:jni.
         expect(game("repeat"), "1000");
     }
@@ -170,7 +171,7 @@ final class Probe implements Host {
     }
 
     @Override
-    public void endGame() {
-        requests.add("end");
+    public void endGame(String error) {
+        requests.add("end " + error);
     }
 }

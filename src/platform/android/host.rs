@@ -113,8 +113,11 @@ pub(in crate::platform) fn leave() {
     tell("leave", "()V", &[]);
 }
 
-pub(in crate::platform) fn end_game() {
-    tell("endGame", "()V", &[]);
+pub(in crate::platform) fn end_game(error: Option<&str>) {
+    with_host(|env, host| {
+        let error = error.map(|error| env.new_string(error)).transpose()?.unwrap_or_default();
+        env.call_method(host, "endGame", "(Ljava/lang/String;)V", &[(&error).into()])?.v()
+    });
 }
 
 fn tell(method: &str, signature: &str, arguments: &[JValue]) {

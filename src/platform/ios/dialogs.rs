@@ -65,6 +65,18 @@ pub(in crate::platform) fn share_file(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// An app may not close itself, so the alert has no button and stays until the player does.
+pub(in crate::platform) fn end_game(error: Option<&str>) {
+    let (Some(error), Some(root)) = (error, free_root_controller()) else { return };
+    let alert = UIAlertController::alertControllerWithTitle_message_preferredStyle(
+        Some(ns_string!("Shunt cannot run")),
+        Some(&NSString::from_str(error)),
+        UIAlertControllerStyle::Alert,
+        root.mtm(),
+    );
+    root.presentViewController_animated_completion(&alert, true, None);
+}
+
 /// A controller presents one thing at a time.
 fn free_root_controller() -> Option<Retained<UIViewController>> {
     root_controller().filter(|root| root.presentedViewController().is_none())

@@ -22,7 +22,7 @@ use quad_snd::AudioContext;
 
 use super::LanNeeds;
 
-pub(super) use dialogs::{begin_text_entry, share_file};
+pub(super) use dialogs::{begin_text_entry, end_game, share_file};
 pub(super) use readings::{device, readings};
 pub(super) use sensors::{listen_to_tilt, upward, vibrate};
 pub(super) use sound::sound_is_available;
@@ -106,8 +106,6 @@ fn home_dir() -> PathBuf {
 // Callbacks fill the event queue, an app may not leave by itself, and there are no Wi-Fi locks.
 
 pub(super) fn begin_frame() {}
-
-pub(super) fn end_game() {}
 
 pub(super) fn leave() {}
 

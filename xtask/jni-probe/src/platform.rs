@@ -45,7 +45,7 @@ pub(crate) fn act(action: &str) -> String {
             lan::hold_lan(LanNeeds { multicast: true, low_latency: false, bind_to_wifi: true });
             host::begin_text_entry("Name", "小明 🚗", 12);
             host::leave();
-            host::end_game();
+            [None, Some("no shader")].into_iter().for_each(host::end_game);
             String::new()
         }
         "share" => {

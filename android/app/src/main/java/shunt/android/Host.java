@@ -42,5 +42,6 @@ interface Host {
 
     void leave();
 
-    void endGame();
+    /** Closes the app, once the player has read the error if it is not null. */
+    void endGame(String error);
 }

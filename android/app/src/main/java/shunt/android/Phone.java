@@ -1,6 +1,8 @@
 package shunt.android;
 
 import android.app.Activity;
+import android.app.AlertDialog;
+import android.content.DialogInterface;
 import android.os.Build;
 import android.os.VibrationEffect;
 import android.os.Vibrator;
@@ -118,13 +120,31 @@ final class Phone implements Host {
     }
 
     @Override
-    public void endGame() {
+    public void endGame(final String error) {
         activity.runOnUiThread(new Runnable() {
             @Override
             public void run() {
-                activity.finish();
+                if (error == null) {
+                    activity.finish();
+                } else {
+                    showLastError(error);
+                }
             }
         });
+    }
+
+    private void showLastError(String error) {
+        new AlertDialog.Builder(activity, android.R.style.Theme_Material_Dialog_Alert)
+                .setTitle("Shunt cannot run")
+                .setMessage(error)
+                .setPositiveButton(android.R.string.ok, null)
+                .setOnDismissListener(new DialogInterface.OnDismissListener() {
+                    @Override
+                    public void onDismiss(DialogInterface dismissed) {
+                        activity.finish();
+                    }
+                })
+                .show();
     }
 
     private void pulse(float strength) {
