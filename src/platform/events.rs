@@ -20,6 +20,7 @@ pub(crate) enum Event {
     /// The app is leaving the screen, and this frame is the last until `Resume`. Every finger has
     /// been cancelled. The system may end the process without further notice, so save now.
     Pause,
+    #[allow(dead_code, reason = "only a phone resumes")]
     Resume,
     /// Android's back button or gesture, or Escape.
     Back,
