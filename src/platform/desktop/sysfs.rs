@@ -28,9 +28,14 @@ fn battery(root: &Path) -> Option<Readings> {
     let battery = entries(root, "sys/class/power_supply")
         .into_iter()
         .find(|supply| is(supply, "type", "Battery") && !is(supply, "scope", "Device"))?;
+    // Many laptops give microwatts in place of microamperes.
+    let from_power = || {
+        let microwatts: i64 = read(&battery, "power_now")?;
+        microwatts.checked_mul(1_000_000)?.checked_div(read(&battery, "voltage_now")?)
+    };
     Some(Readings {
         battery_percent: read(&battery, "capacity"),
-        battery_current_raw: read(&battery, "current_now"),
+        battery_current_raw: read(&battery, "current_now").or_else(from_power),
         battery_voltage_mv: read::<i64>(&battery, "voltage_now")
             .map(|microvolts| microvolts / 1000),
         battery_charge_uah: read(&battery, "charge_now"),
@@ -139,6 +144,16 @@ mod tests {
             ..Readings::default()
         };
         assert_eq!(readings, expected);
+    }
+
+    #[test]
+    fn a_battery_that_gives_only_its_power_still_has_a_current() {
+        let readings = readings_of(&[
+            ("sys/class/power_supply/BAT0/type", "Battery"),
+            ("sys/class/power_supply/BAT0/power_now", "9000000"),
+            ("sys/class/power_supply/BAT0/voltage_now", "12000000"),
+        ]);
+        assert_eq!(readings.battery_current_raw, Some(750_000));
     }
 
     #[test]
