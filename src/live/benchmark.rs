@@ -83,6 +83,8 @@ impl Live {
         {
             self.begin_phase(phase);
         }
+        // In every frame, since a bot can be added and a player readmitted during a phase.
+        self.device.peers_mut().for_each(|peer| peer.field.mute(phase == Some(Phase::Idle)));
         if let Some(choices) = self.follower.choices.take_if(|_| progress.is_none()) {
             self.set_method(choices.method);
             self.set_autopilot(choices.autopilot);
@@ -93,13 +95,7 @@ impl Live {
     fn begin_phase(&mut self, phase: Phase) {
         self.set_method(phase.method());
         self.set_low_latency(phase == Phase::ShuntWithWifiLock);
-        let hz = match phase {
-            Phase::HybridAt(hz) => Some(hz),
-            // Slower than the link's heartbeats.
-            Phase::Idle => Some(1),
-            _ => None,
-        };
-        if let Some(hz) = hz {
+        if let Phase::HybridAt(hz) = phase {
             let cadence = Cadence::Steady { gap_s: 1.0 / f64::from(hz) };
             let tuning = Tuning { cadence, ..Tuning::of(phase.method()) };
             self.device.peers_mut().for_each(|peer| peer.field.set_tuning(tuning));

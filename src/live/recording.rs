@@ -11,6 +11,7 @@ use crate::measure::{
     thousandths,
 };
 use crate::net::{LOCAL, Link};
+use crate::replication::Corrections;
 
 const IPV6_HEADER_BYTES: u64 = 48;
 
@@ -24,6 +25,21 @@ pub(super) struct Sampler {
 struct Player {
     name: String,
     missed: Total,
+    corrections: Total,
+    corrected_m: Total,
+}
+
+impl Player {
+    fn handle_missed(&mut self, count: f64) {
+        // A packet that was only late is taken off the count, which is no fresh start.
+        self.missed.follow(count, count < self.missed.latest / 2.0 - 1.0);
+    }
+
+    fn handle_corrections(&mut self, Corrections { count, total_m }: Corrections) {
+        let is_fresh = f64::from(count) < self.corrections.latest;
+        self.corrections.follow(count.into(), is_fresh);
+        self.corrected_m.follow(total_m.into(), is_fresh);
+    }
 }
 
 /// Carries on a count that starts again whenever its link or replica is made anew.
@@ -34,9 +50,8 @@ struct Total {
 }
 
 impl Total {
-    fn follow(&mut self, count: f64) {
-        // A packet that was only late is taken off the count, which is no fresh start.
-        if count < self.latest / 2.0 - 1.0 {
+    fn follow(&mut self, count: f64, is_fresh: bool) {
+        if is_fresh {
             self.earlier += self.latest;
         }
         self.latest = count;
@@ -145,6 +160,8 @@ impl Live {
             jitter_ms: mean(peers.iter().filter_map(|peer| peer.jitter_ms)).map(thousandths),
             heard_packets: Some(peers.iter().map(|peer| peer.traffic.received_packets).sum()),
             missed_packets: Some(total(|player| &player.missed) as u64),
+            corrections: Some(total(|player| &player.corrections) as u64),
+            corrected_m: Some(thousandths(total(|player| &player.corrected_m))),
             kinds: kinds
                 .map(|(kind, flow)| (format!("{kind:?}").to_lowercase(), traffic(flow)))
                 .collect(),
@@ -160,8 +177,11 @@ impl Live {
             // A player's traffic includes what it sends to this device's bots, so its losses must.
             let links = self.device.peers().filter_map(|peer| peer.session().link(link.seat.id));
             let player = players.entry(link.seat.number.0).or_default();
-            player.missed.follow(links.map(|link| link.missed as f64).sum());
+            player.handle_missed(links.map(|link| link.missed as f64).sum());
             player.name.clone_from(&link.seat.profile.name);
+        }
+        for report in self.device.replica_reports() {
+            players.entry(report.player.0).or_default().handle_corrections(report.corrections);
         }
     }
 }
@@ -172,4 +192,23 @@ fn remote_links(peer: &Peer) -> impl Iterator<Item = &Link> {
 
 fn milliseconds(seconds: f64) -> f64 {
     thousandths(seconds * 1e3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn totals_carry_on_when_a_replica_or_a_link_is_made_anew() {
+        let mut player = Player::default();
+        for (count, total_m) in [(1, 0.25), (2, 0.5), (1, 2.0), (4, 3.0)] {
+            player.handle_corrections(Corrections { count, total_m });
+        }
+        assert_eq!((player.corrections.sum(), player.corrected_m.sum()), (6.0, 3.5));
+        // One of the ten comes late, and then the link starts again.
+        for count in [10.0, 9.0, 0.0, 2.0] {
+            player.handle_missed(count);
+        }
+        assert_eq!(player.missed.sum(), 11.0);
+    }
 }
