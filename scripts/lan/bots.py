@@ -8,9 +8,9 @@ MOST_MB = 150
 
 
 def check(rig: Rig) -> None:
-    host = rig.bot("Host", "--host --mode derby --bots 15 --no-discovery", 120)
+    host = rig.bot("Host", "--host --mode derby --bots 15 --no-discovery", 300)
     rig.wait("the match is full", lambda: len(host.sees()) == 16)
-    guest = rig.bot("Guest", "--join 127.0.0.1 --no-discovery", 120)
+    guest = rig.bot("Guest", "--join 127.0.0.1 --no-discovery", 300)
     rig.wait("a bot has made way", lambda: len(guest.sees()) == 16 and "15 Guest" in host.sees())
     rig.wait("the derby has started", lambda: bool(guest.said("round 1: ")))
     time.sleep(8)

@@ -1,12 +1,15 @@
 """Two processes ram each other on loopback. Each one's trace is compared with the other's."""
 
 import math
+import time
 from bisect import bisect_left
 from itertools import pairwise
 
-from rig import Rig, State, require, run
+from rig import Failure, Player, Rig, State, require, run
 
 MOST_ERROR_M = 0.3
+PLAY_S = 30
+LEAST_FRAMES = 200
 # In 0.15 s, which is twice what tyres can do.
 LEAST_JOLT_M_PER_S = 3.0
 # A process that was not run for this long says more about the machine than about the game.
@@ -37,28 +40,44 @@ def errors(replica: list[State], master: list[State], stalls: list[tuple[float, 
     return sorted(found)
 
 
-def check(rig: Rig) -> None:
-    players = rig.on_loopback(2, "derby", 35)
-    for player in players:
-        player.finish()
+def judge(players: list[Player]) -> tuple[list[str], list[float]]:
+    """A report of the traces so far, and each replica's error. It fails while they show too little."""
     traces = [player.states() for player in players]
+    require(all(replicas for _, replicas in traces), "a player has no replica")
     masters = [master for master, _ in traces]
     replicas = [traces[1][1][0], traces[0][1][1]]
     stalls = [(a.t, b.t) for master in masters for a, b in pairwise(master) if b.t - a.t > STALL_S]
 
     shared = [t for t in hits(replicas[0]) if any(abs(t - other) < 0.3 for other in hits(replicas[1]))]
     felt = [t for t in shared if all(jolt(track, t) > LEAST_JOLT_M_PER_S for track in masters + replicas)]
-    rig.report(f"{len(shared)} hits on both screens, of which {len(felt)} jolt both cars on both")
     require(bool(felt), "no hit made both cars react on both screens")
+    report, p95s = [f"{len(shared)} hits on both screens, of which {len(felt)} jolt both cars on both"], []
 
     for number, (replica, master) in enumerate(zip(replicas, masters)):
         missing = {"interpolate", "extrapolate", "blend"} - {state.mode for state in replica}
         require(not missing, f"the replica of P{number} was never in {missing}")
         found = errors(replica, master, stalls)
-        require(len(found) >= 100, f"only {len(found)} frames to judge, with {len(stalls)} stalls of the machine")
-        p95 = found[int(len(found) * 0.95)]
-        rig.report(f"P{number} extrapolated: 95% of {len(found)} frames within {p95:.3f} m, {len(stalls)} stalls left out")
-        require(p95 < MOST_ERROR_M, f"that is not under {MOST_ERROR_M} m")
+        require(len(found) >= LEAST_FRAMES, f"only {len(found)} frames to judge, with {len(stalls)} stalls of the machine")
+        p95s.append(found[int(len(found) * 0.95)])
+        report.append(f"P{number} extrapolated: 95% of {len(found)} frames within {p95s[-1]:.3f} m, {len(stalls)} stalls left out")
+    return report, p95s
+
+
+def check(rig: Rig) -> None:
+    # A busy machine takes longer to give enough frames. The error is judged once, when it has.
+    players = rig.on_loopback(2, "derby", 300)
+    time.sleep(PLAY_S)
+    for tries_left in reversed(range(8)):
+        try:
+            report, p95s = judge(players)
+            break
+        except Failure:
+            if not tries_left:
+                raise
+            time.sleep(10)
+    for line in report:
+        rig.report(line)
+    require(max(p95s) < MOST_ERROR_M, f"that is not under {MOST_ERROR_M} m")
 
 
 run(check)

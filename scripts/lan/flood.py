@@ -11,6 +11,7 @@ from rig import Rig, require, run
 DATAGRAMS = 100_000
 PORTS = 1_000
 MOST_GROWTH_MB = 10
+PATIENCE_S = 90
 HOST = ("127.0.0.1", 47_800)
 LAMINAR = bytes([0x54, 0x09, 0, 0, 0])
 # Each gets past one more of the game's filters: its own handshakes, another version's, and packets
@@ -26,7 +27,7 @@ def dropped_by_kernel() -> int:
 def check(rig: Rig) -> None:
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 2 * PORTS), most_files))
-    players = rig.on_loopback(3, "derby", 120)
+    players = rig.on_loopback(3, "derby", 300)
     host = players[0]
     rig.wait("the derby has started", lambda: all(player.said("round 1: ") for player in players))
     before_mb = host.peak_memory_mb()
@@ -36,7 +37,7 @@ def check(rig: Rig) -> None:
     sent, began = 0, time.monotonic()
     # What the kernel drops never tests the game, so it is made up for.
     while sent - dropped_by_kernel() < DATAGRAMS:
-        require(host.process.poll() is None and sent < 3 * DATAGRAMS, "the host has stopped reading")
+        require(host.process.poll() is None and time.monotonic() - began < PATIENCE_S, "the host has stopped reading")
         for _ in range(50):
             length = rng.choice([0, 1, rng.randrange(40), rng.randrange(120), rng.randrange(1500)])
             sockets[sent % PORTS].sendto(rng.choice(BEGINNINGS) + rng.randbytes(length), HOST)

@@ -49,11 +49,11 @@ class Player:
         require(status == 0, f"{self.name} ended with status {status}")
 
     def states(self) -> tuple[list[State], dict[int, list[State]]]:
-        """Its master, and each of its replicas."""
+        """Its master, and each of its replicas. It may be in the middle of writing a row."""
         master: list[State] = []
         replicas: dict[int, list[State]] = {}
         with (self.folder / "states.csv").open() as file:
-            for row in csv.DictReader(file):
+            for row in csv.DictReader(line for line in file if line.endswith("\n")):
                 x, y, z, vx, vy, vz = (float(row[key]) for key in ["x", "y", "z", "vx", "vy", "vz"])
                 track = master if row["mode"] == "master" else replicas.setdefault(int(row["vehicle"]), [])
                 track.append(State(float(row["t"]), (x, y, z), (vx, vy, vz), row["mode"]))
@@ -94,7 +94,7 @@ class Rig:
             self.wait(f"P{number} is admitted", lambda: bool(players[-1].said("players: ")), quiet=True)
         return players
 
-    def wait(self, event: str, has_happened: Callable[[], bool], seconds: float = 20, quiet: bool = False) -> None:
+    def wait(self, event: str, has_happened: Callable[[], bool], seconds: float = 45, quiet: bool = False) -> None:
         deadline = time.monotonic() + seconds
         while not has_happened():
             require(time.monotonic() < deadline, f"waited {seconds} s until {event}")

@@ -12,6 +12,8 @@ use crate::game::{Device, Peer, Route, Sent};
 use crate::net::LOCAL;
 
 const ANNOUNCE_EVERY_S: f64 = 0.25;
+/// Whoever is left alone for longer than this has read the news, and wants to see the road.
+const QUIET_NEWS_S: f64 = 12.0;
 
 pub(super) struct Lan {
     pub socket: Socket,
@@ -89,7 +91,13 @@ impl Lan {
         }
         let remote = || session.links().filter(|link| link.address != LOCAL);
         let target = remote().next().map(|link| link.address.ip());
-        Some(self.likely_cause(target, remote().any(|link| link.is_reachable(now))))
+        match self.likely_cause(target, remote().any(|link| link.is_reachable(now))) {
+            // A network that has carried this match does not keep its devices apart.
+            Trouble::Unreachable if remote().any(|link| link.round_trip_s.is_some()) => {
+                remote().any(|link| link.silence_s(now) < QUIET_NEWS_S).then_some(Trouble::Quiet)
+            }
+            cause => Some(cause),
+        }
     }
 
     pub(super) fn why_not_admitted(&self, device: &Device) -> Trouble {

@@ -84,3 +84,10 @@ fn when_sends_vanish_the_cause_is_named_within_5_s() {
     assert_eq!([trouble(1.0), trouble(4.9)], [None, Some(Trouble::Unreachable)]);
     assert!(matches!(live.check_admission(11.0), Err(Error::NoAnswer(_, Trouble::Unreachable))));
 }
+
+#[test]
+fn a_player_who_is_left_alone_is_told_so_for_a_while() {
+    let [host, _guest] = pair();
+    let trouble = |later_s| host.lan.as_ref().unwrap().trouble(&host.device, host.now() + later_s);
+    assert_eq!([trouble(4.0), trouble(60.0)], [Some(Trouble::Quiet), None]);
+}

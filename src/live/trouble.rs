@@ -27,6 +27,10 @@ pub(crate) enum Trouble {
     )]
     Unreachable,
     #[error(
+        "the others have gone quiet: their game is in the background, or the Wi-Fi has dropped. Everyone's place is kept"
+    )]
+    Quiet,
+    #[error(
         "the link works one way only: check the firewall, VPN and local network permission on both devices"
     )]
     OneWay,

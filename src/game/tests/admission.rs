@@ -153,6 +153,21 @@ fn a_stranger_s_noise_changes_nothing_and_its_knocks_get_few_replies() {
 }
 
 #[test]
+fn a_flood_that_passes_for_another_version_does_not_keep_a_newcomer_out() {
+    let mut party = gathered(1, MatchMode::Roam);
+    let stranger = party.join_through(0);
+    let mut noise = intercept(&mut party, stranger).remove(0);
+    noise[FRAMING_BYTES + 3] += 1;
+    party.kill(stranger);
+    let (newcomer, flood) = (party.join_through(0), vec![noise; 200]);
+    for _ in 0..250 {
+        inject(&mut party, 0, stranger, &flood);
+        party.run(0.001);
+    }
+    assert!(party.peer(newcomer).is_some());
+}
+
+#[test]
 fn another_version_is_told_apart() {
     let mut party = gathered(1, MatchMode::Roam);
     let newcomer = party.join_through(0);

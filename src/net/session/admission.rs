@@ -4,25 +4,47 @@ use std::net::SocketAddr;
 
 use super::{Session, revised, unnumbered};
 use crate::net::door::{self, Answer, Application, Door, Greeting, Opened, Proven, Welcome};
+use crate::net::meter::RateLimit;
 use crate::net::roster::{Presence, Seat};
 use crate::net::{Event, LOCAL, PlayerId, Refusal};
 
 /// In a full match, a newcomer may take the seat of a player who has been silent for this long.
 const ABANDONED_S: f64 = 30.0;
+/// Enough for fifteen newcomers at once. Each costs a reply and at most one key exchange.
+const HANDSHAKES_PER_S: f64 = 100.0;
+
+/// Each kind of handshake has its own, so that noise which passes for one cannot shut the door.
+pub(super) struct Limits {
+    other_versions: RateLimit,
+    knocks: RateLimit,
+    joins: RateLimit,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let limit = || RateLimit::new(HANDSHAKES_PER_S);
+        Self { other_versions: limit(), knocks: limit(), joins: limit() }
+    }
+}
 
 impl Session {
     pub(super) fn handle_handshake(&mut self, payload: &[u8], from: SocketAddr, now: f64) {
-        let Some(opened) = Door::open(payload) else { return };
-        if from != LOCAL && !self.handshakes.allows(now) {
-            return;
-        }
-        let reply = match opened {
-            Opened::OtherVersion { is_reply } => (!is_reply).then(|| door::version_notice(from)),
-            Opened::Message(message) => match *message {
-                Door::Knock(_) => Some(Door::Greeting(self.greeting(now)).to(from)),
-                Door::Join(join) => self.handle_join(join, from, now).map(|answer| answer.to(from)),
-                Door::Greeting(_) | Door::Answer(_) => None,
+        let allows = |limit: &mut RateLimit| from == LOCAL || limit.allows(now);
+        let limits = &mut self.handshakes;
+        let reply = match Door::open(payload) {
+            Some(Opened::OtherVersion { is_reply: false }) => {
+                allows(&mut limits.other_versions).then(|| door::version_notice(from))
+            }
+            Some(Opened::Message(message)) => match *message {
+                Door::Knock(_) if allows(&mut limits.knocks) => {
+                    Some(Door::Greeting(self.greeting(now)).to(from))
+                }
+                Door::Join(join) if allows(&mut limits.joins) => {
+                    self.handle_join(join, from, now).map(|answer| answer.to(from))
+                }
+                _ => None,
             },
+            _ => None,
         };
         self.replies.extend(reply);
     }

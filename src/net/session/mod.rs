@@ -10,7 +10,6 @@ use std::net::SocketAddr;
 
 use super::door::{Application, Welcome};
 use super::ledger::Status;
-use super::meter::RateLimit;
 use super::roster::{Presence, Roster, Seat};
 use super::{
     Applicant, Event, Identity, LOCAL, Ledger, Link, MatchInfo, PlayerId, Profile, PublicId,
@@ -19,8 +18,6 @@ use super::{
 use crate::motion::Motion;
 use crate::replication::Snapshot;
 
-/// Enough for fifteen newcomers at once. Each costs a reply and at most one key exchange.
-const HANDSHAKES_PER_S: f64 = 100.0;
 const CHORES_EVERY_S: f64 = 0.1;
 /// After this silence, another player's word on where someone is counts for more than ours.
 const ASTRAY_S: f64 = 1.0;
@@ -47,7 +44,7 @@ pub(crate) struct Session {
     compared_at: f64,
     /// The term that this player leads under, while it leads.
     leading: Option<u32>,
-    handshakes: RateLimit,
+    handshakes: admission::Limits,
     replies: Vec<Transmit>,
 }
 
@@ -92,7 +89,7 @@ impl Session {
             chores_at: f64::NEG_INFINITY,
             compared_at: f64::NEG_INFINITY,
             leading: None,
-            handshakes: RateLimit::new(HANDSHAKES_PER_S),
+            handshakes: admission::Limits::default(),
             replies: Vec::new(),
         }
     }
