@@ -121,7 +121,8 @@ impl Agreement {
             return None;
         }
         self.note_felt(now, direction * owed);
-        let point = master.position + master.rotation * report.arm;
+        // Level with the centre: no other hull is there to keep it from rolling over.
+        let point = master.position + master.rotation * report.arm.with_y(0.0);
         Some(Shortfall { velocity_change: direction * owed, point })
     }
 }

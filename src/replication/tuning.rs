@@ -79,7 +79,7 @@ impl Tuning {
             cadence: Cadence::Surprise(SurpriseTuning {
                 far: Allowance { drift_m: knob("S_FAR", 0.3) as f32, gap_s: knob("S_FARG", 0.34) },
                 near: Allowance {
-                    drift_m: knob("S_NEAR", 0.05) as f32,
+                    drift_m: knob("S_NEAR", 0.035) as f32,
                     gap_s: knob("S_NEARG", 0.24),
                 },
                 touching: Allowance {
@@ -91,7 +91,7 @@ impl Tuning {
                 look_ahead_s: knob("S_LOOK", 0.05) as f32,
             }),
             predictor: Predictor::Arc,
-            smoothing: Smoothing::Spring { rate: knob("S_RATE", 40.0) as f32 },
+            smoothing: Smoothing::Spring { rate: knob("S_RATE", 55.0) as f32 },
             timeline: TimelineTuning {
                 buffered_gaps: 1.0,
                 longest_gap_s: 0.1,

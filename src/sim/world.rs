@@ -10,8 +10,8 @@ use std::sync::Arc;
 use glam::Vec3;
 use rapier3d::prelude::{
     CoefficientCombineRule, ColliderBuilder, ColliderHandle, ContactPair, Group, InteractionGroups,
-    InteractionTestMode, MassProperties, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle,
-    RigidBodyType,
+    InteractionTestMode, MassProperties, PhysicsWorld, Pose, RigidBody, RigidBodyBuilder,
+    RigidBodyHandle, RigidBodyType,
 };
 
 use super::vehicles::Wrench;
@@ -36,6 +36,11 @@ const MOST_SPLITS: usize = 3;
 const SHORTEST_S: f32 = 2e-4;
 /// Enough for the solver to share an impact evenly between its contact points.
 const IMPACT_ITERATIONS: usize = 8;
+/// What touches within this time of an impact's first contact shares in it.
+const IMPACT_S: f32 = 2.0 * STEP_S;
+/// How far apart two points may be for rapier to expect their contact: its default, and in an impact.
+const SIGHT_M: f32 = 0.02;
+const IMPACT_SIGHT_M: f32 = 0.2;
 
 /// One for each player in a full match.
 const RANKS: usize = 16;
@@ -223,18 +228,23 @@ impl World {
 
     /// Advances by [`STEP_S`].
     ///
-    /// The step is split where two vehicles first touch. Otherwise they would meet up to half a metre
-    /// deep, and how a crash ends would depend on where in a step it fell, which differs by phone.
+    /// The step is split where two vehicles first touch, and the impact is solved there. Otherwise
+    /// how a crash ends would depend on where in a step it fell, which differs by phone.
     pub(crate) fn step(&mut self) {
         self.apply_forces();
         self.contacts.clear();
         let mut left_s = STEP_S;
         for _ in 0..MOST_SPLITS {
             let Some(seconds) = self.foresee_impacts(left_s) else { break };
-            self.advance(seconds);
-            left_s -= seconds;
+            if seconds > SHORTEST_S {
+                self.advance(seconds, SIGHT_M);
+                left_s -= seconds;
+            }
+            self.resolve_impacts();
         }
-        self.advance(left_s);
+        if left_s > SHORTEST_S {
+            self.advance(left_s, SIGHT_M);
+        }
         for bounce in self.crumples.end_step() {
             // Through the centres of mass, so that it adds no spin.
             for (id, impulse) in [(Some(bounce.a), bounce.impulse), (bounce.b, -bounce.impulse)] {
@@ -263,22 +273,45 @@ impl World {
             for (b, second) in &hulls[index + 1..] {
                 let Some(seconds) = proximity::impact_s(first, second, within_s) else { continue };
                 self.crumples.begin([*a, *b]);
-                if (SHORTEST_S..within_s - SHORTEST_S).contains(&seconds) {
-                    first_s = Some(first_s.map_or(seconds, |first_s| first_s.min(seconds)));
-                }
+                first_s = Some(first_s.map_or(seconds, |first_s| first_s.min(seconds)));
             }
         }
         first_s
     }
 
-    fn advance(&mut self, seconds: f32) {
+    /// Gives the vehicles the velocities that they would have after [`IMPACT_S`], without moving them.
+    fn resolve_impacts(&mut self) {
+        let before: Vec<(BodyId, Pose, Wrench)> = self
+            .bodies
+            .iter()
+            .map(|body| {
+                let rigid = &mut self.physics.bodies[body.id.0];
+                let wrench = Wrench { force: rigid.user_force(), torque: rigid.user_torque() };
+                exert(rigid, Wrench::default());
+                (body.id, *rigid.position(), wrench)
+            })
+            .collect();
+        let gravity = std::mem::take(&mut self.physics.gravity);
+        self.advance(IMPACT_S, IMPACT_SIGHT_M);
+        self.physics.gravity = gravity;
+        for (id, pose, wrench) in before {
+            let rigid = &mut self.physics.bodies[id.0];
+            rigid.set_position(pose, true);
+            exert(rigid, wrench);
+        }
+    }
+
+    fn advance(&mut self, seconds: f32, sight_m: f32) {
         // Nothing that the solver remembers from the last step holds during an impact.
         let (parameters, is_calm) =
             (&mut self.physics.integration_parameters, self.crumples.is_empty());
+        let iterations = if is_calm { 1 } else { IMPACT_ITERATIONS };
         parameters.dt = seconds;
+        parameters.normalized_prediction_distance = sight_m;
         parameters.contact_recycling = is_calm;
         parameters.warmstart_coefficient = if is_calm { 1.0 } else { 0.0 };
-        parameters.num_internal_pgs_iterations = if is_calm { 1 } else { IMPACT_ITERATIONS };
+        parameters.num_internal_pgs_iterations = iterations;
+        parameters.num_internal_stabilization_iterations = iterations;
         self.physics.step();
         for new in self.physics.contact_pairs().filter_map(|pair| contact(&self.physics, pair)) {
             self.crumples.absorb(&new);
@@ -293,17 +326,19 @@ impl World {
 
     fn apply_forces(&mut self) {
         for body in &self.bodies {
-            let Wrench { force, torque } = body
+            let wrench = body
                 .controls
-                .map(|controls| body.kind.wrench(&self.motion(body.id), controls, &self.map))
-                .unwrap_or_default();
-            let rigid = &mut self.physics.bodies[body.id.0];
-            rigid.reset_forces(false);
-            rigid.reset_torques(false);
-            rigid.add_force(force, false);
-            rigid.add_torque(torque, false);
+                .map(|controls| body.kind.wrench(&self.motion(body.id), controls, &self.map));
+            exert(&mut self.physics.bodies[body.id.0], wrench.unwrap_or_default());
         }
     }
+}
+
+fn exert(body: &mut RigidBody, Wrench { force, torque }: Wrench) {
+    body.reset_forces(false);
+    body.reset_torques(false);
+    body.add_force(force, false);
+    body.add_torque(torque, false);
 }
 
 fn note(contacts: &mut Vec<Contact>, new: Contact) {

@@ -43,12 +43,16 @@ pub(super) fn find(outcome: &Outcome, truth: &Outcome) -> Vec<Hit> {
                 continue;
             }
             let around = between(&felt, began - SAME_MOMENT_S, ended + SAME_MOMENT_S);
-            let [first, second] =
-                [pair.0, pair.1].map(|player| total(around, player).length() * mass(player));
-            if [pair.0, pair.1].iter().any(|&player| burst.iter().all(|felt| felt.player != player))
-            {
-                // The other side's late share of this hit is not a hit of its own.
-                let late = around.iter().filter(|felt| felt.player != burst[0].player);
+            // The player who felt next to nothing of these contacts, if one did.
+            let spared = |felt: &[Felt]| {
+                let impulse = |player| total(felt, player).length() * mass(player);
+                [pair, (pair.1, pair.0)]
+                    .into_iter()
+                    .find_map(|(a, b)| (impulse(a) < FELT_SHARE * impulse(b)).then_some(a))
+            };
+            if let Some(player) = spared(burst) {
+                // That side's late share of this hit is not a hit of its own.
+                let late = around.iter().filter(|felt| felt.player == player);
                 counted_until = late.map(|felt| felt.t).fold(counted_until, f64::max);
             }
             let onset = |player| burst.iter().chain(around).find(|felt| felt.player == player);
@@ -62,7 +66,7 @@ pub(super) fn find(outcome: &Outcome, truth: &Outcome) -> Vec<Hit> {
                 gap: onset(pair.0)
                     .zip(onset(pair.1))
                     .map(|(a, b)| ((a.t - b.t).abs(), a.point.distance(b.point))),
-                is_one_sided: first.min(second) < FELT_SHARE * first.max(second),
+                is_one_sided: spared(around).is_some(),
                 is_repeat: began - last_hit_ended < ECHO_S && !is_real,
             });
             last_hit_ended = ended;
@@ -131,6 +135,14 @@ mod tests {
     #[test]
     fn a_graze_on_one_side_does_not_excuse_a_missed_hit() {
         assert_eq!(verdicts(&[(1.0, 0, 9.0), (1.0, 1, -0.5)], &ONCE), [(true, false)]);
+    }
+
+    #[test]
+    fn a_graze_and_then_the_late_hit_is_one_hit() {
+        let contacts = [(1.0, 0, 9.0), (1.0, 1, -0.5), (1.2, 1, -8.5)];
+        assert_eq!(verdicts(&contacts, &ONCE), [(false, false)]);
+        let contacts = [(1.0, 0, 9.0), (1.0, 1, -4.0), (1.2, 1, -5.0)];
+        assert_eq!(verdicts(&contacts, &ONCE), [(false, false), (false, true)]);
     }
 
     #[test]

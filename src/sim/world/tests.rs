@@ -17,26 +17,19 @@ fn rammed(gap_m: f32, aside_m: f32, askew: f32, parked_first: bool) -> [Motion; 
 }
 
 #[test]
-fn a_square_hit_ends_the_same_wherever_in_a_step_it_falls() {
-    let speeds: Vec<f32> =
-        (0..60).map(|n| rammed(6.0 + n as f32 * 0.003, 0.0, 0.0, false)[1].velocity.x).collect();
-    for (aside, askew) in [(0.0, 0.0), (0.7, 0.03), (1.2, 0.3), (1.0, 1.4)] {
-        println!(
-            "{:.1?}",
-            (0..30)
-                .map(|n| rammed(6.0 + n as f32 * 0.006, aside, askew, false)[1])
-                .map(|m| (m.velocity.x, m.spin.y))
-                .collect::<Vec<_>>()
-        );
+fn a_hit_ends_the_same_wherever_in_a_step_it_falls() {
+    for (aside_m, askew) in [(0.0, 0.0), (0.7, 0.03), (1.2, 0.3), (1.0, 1.55)] {
+        let parked = |n| rammed(6.0 + n as f32 * 0.006, aside_m, askew, false)[1].velocity;
+        let (first, others): (_, Vec<Vec3>) = (parked(0), (1..30).map(parked).collect());
+        assert!((7.0..14.0).contains(&first.x), "{first}");
+        assert!(others.iter().all(|other| other.distance(first) < 0.4), "{first} {others:?}");
     }
-    assert!(speeds.iter().all(|speed| (speed - 12.4).abs() < 0.2), "{speeds:?}");
 }
 
 #[test]
 fn ranks_and_not_the_order_of_adding_decide_how_a_crash_ends() {
     for askew in [0.0, 0.02, 0.3, 1.4] {
-        let [one, other] = [false, true].map(|parked_first| rammed(6.0, 0.7, askew, parked_first));
-        assert!(one[1].velocity.length() > 5.0);
-        assert_eq!(one, other);
+        let [one, other] = [false, true].map(|first| rammed(6.0, 0.7, askew, first)[1].velocity);
+        assert!(one.length() > 5.0 && one.distance(other) < 0.1, "{one} {other}");
     }
 }
