@@ -8,6 +8,8 @@ use crate::platform::Thermal;
 
 /// A change of brightness that is worth a warning, as a share of the whole range.
 const BRIGHTNESS_CHANGE: f64 = 0.05;
+/// A frame sends at most one snapshot, so uneven frames near 20 a second already lose some.
+const LEAST_FRAMES_PER_S: f64 = 25.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Summary {
@@ -45,7 +47,7 @@ impl Summary {
         summary.add("Power, mW", Some(shown(summary.drain.milliwatts)));
         summary.add("Battery, % an hour", Some(shown(summary.drain.percent_an_hour)));
         summary.warn_of_refusals();
-        summary.warn_of_conditions(recording, runs.len());
+        summary.warn_of_conditions(recording, &runs);
         summary
     }
 
@@ -137,13 +139,17 @@ impl Summary {
         }
     }
 
-    fn warn_of_conditions(&mut self, recording: &Recording, stretches: usize) {
+    fn warn_of_conditions(&mut self, recording: &Recording, runs: &[&[Sample]]) {
         let samples = &recording.samples;
         let brightness = || samples.iter().filter_map(|sample| sample.readings.brightness);
         let range = brightness().reduce(f64::max).zip(brightness().reduce(f64::min));
         let conditions = [
             (samples.len() < 2, "The recording ended within its first second."),
-            (stretches > 1, "The game stood still for a while. That time is left out."),
+            (runs.len() > 1, "The game stood still for a while. That time is left out."),
+            (
+                rate(runs, Sample::frame_count).is_some_and(|rate| rate < LEAST_FRAMES_PER_S),
+                "The game ran at under 25 frames a second, so it sent less than it would at full speed.",
+            ),
             (
                 recording.setting("role") == Some("solo"),
                 "Solo play sends nothing, and runs every bot's game on this device. Measure with a \
@@ -202,5 +208,19 @@ mod tests {
         ];
         assert_eq!(figures, expected);
         assert_eq!(summary.warnings, ["The game stood still for a while. That time is left out."]);
+    }
+
+    #[test]
+    fn a_device_too_slow_for_the_send_rate_is_pointed_out() {
+        let warnings = |frames_per_s: u64| {
+            let mut recording = Recording::default();
+            for second in 0..3 {
+                let frames = Some(second * frames_per_s);
+                recording.push(Sample { t: second as f64, frames, ..Sample::default() });
+            }
+            Summary::of(&recording).warnings
+        };
+        assert!(warnings(30).is_empty());
+        assert!(warnings(12)[0].contains("under 25 frames"));
     }
 }

@@ -9,14 +9,17 @@ use super::{MeasurePage, SummaryPage};
 use crate::app::gallery::{Exhibit, driving, exhibit, menu};
 use crate::app::hud::Hud;
 use crate::live::Progress;
-use crate::measure::{Extras, Length, Measured, Phase, Plan, SimulatedPhone};
+use crate::measure::{Extras, Length, Measured, Phase, Plan, Sample, SimulatedPhone};
+use crate::platform::Thermal;
 use crate::sim::Kind;
 
 pub(in crate::app) fn exhibits() -> Vec<Exhibit> {
     let extras = Extras { send_rate: true, frame_cap: true, wifi_lock: true };
     let plan = Plan { run: 1, length: Length::STANDARD, extras };
     let extra_mw = |phase, _| if phase == Phase::ShuntAt30Frames { -900.0 } else { 0.0 };
-    let recording = SimulatedPhone::default().runs(plan.seconds() as u32, 1, Some(plan), extra_mw);
+    let mut recording =
+        SimulatedPhone::default().runs(plan.seconds() as u32, 1, Some(plan), extra_mw);
+    recording.samples.iter_mut().for_each(report_everything);
     let playing = |waiting, progress| {
         let mut context = driving(Kind::Car, |settings| settings.graphs = true);
         context.meters.graphs.follow(&recording.samples[..150]);
@@ -46,4 +49,17 @@ pub(in crate::app) fn exhibits() -> Vec<Exhibit> {
         exhibits.push(exhibit(&format!("measure-{tab:?}").to_lowercase(), page, menu(|_| {})));
     }
     exhibits
+}
+
+/// Adds the readings that the simulated phone lacks, each of which takes a row.
+fn report_everything(sample: &mut Sample) {
+    let count = |per_s: f64| Some((sample.t * per_s) as u64);
+    let readings = &mut sample.readings;
+    (readings.system_sent_bytes, readings.system_received_bytes) = (count(900.0), count(950.0));
+    (readings.brightness, readings.thermal) = (Some(0.5), Some(Thermal::Fair));
+    readings.memory_bytes = Some(120_000_000);
+    (sample.heard_packets, sample.missed_packets) = (count(13.0), count(0.4));
+    (sample.corrections, sample.corrected_m) = (count(4.0), Some(sample.t * 0.5));
+    (sample.impacts, sample.jitter_ms) = (count(0.1), Some(2.5));
+    sample.replica_seconds.get_or_insert_default().interpolate = sample.t;
 }
