@@ -18,7 +18,6 @@ enum Block {
     Heading(usize, String),
     Paragraph(String),
     Warning(String),
-    Code(String),
     Table(Table),
     /// Side by side, as far as the window allows.
     Plots(Vec<Plot>),
@@ -45,11 +44,6 @@ impl Page {
     /// A paragraph that stands out.
     pub(crate) fn warning(&mut self, text: impl Into<String>) -> &mut Self {
         self.add(Block::Warning(text.into()))
-    }
-
-    /// Preformatted lines, such as a command.
-    pub(crate) fn code(&mut self, text: impl Into<String>) -> &mut Self {
-        self.add(Block::Code(text.into()))
     }
 
     /// A table with no rows is left out.
@@ -102,7 +96,6 @@ impl Block {
             Self::Heading(level, text) => format!("<h{level}>{}</h{level}>", escape_html(text)),
             Self::Paragraph(text) => format!("<p>{}</p>", escape_html(text)),
             Self::Warning(text) => format!("<p class=\"warning\">{}</p>", escape_html(text)),
-            Self::Code(text) => format!("<pre>{}</pre>", escape_html(text)),
             Self::Table(table) => table.to_html(),
             Self::Plots(plots) => {
                 let figures: String = plots.iter().map(Plot::to_html).collect();
@@ -119,11 +112,6 @@ impl Block {
             }
             Self::Paragraph(text) => markdown_paragraph(text),
             Self::Warning(text) => format!("> {}", markdown_paragraph(text)),
-            Self::Code(text) => {
-                let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-                let fence = "`".repeat(longest_run.max(2) + 1);
-                format!("{fence}\n{text}\n{fence}")
-            }
             Self::Table(table) => table.to_markdown(),
             Self::Plots(_) | Self::Raw(_) => return None,
         })
@@ -178,9 +166,9 @@ mod tests {
 
     #[test]
     fn only_a_raw_block_adds_markup_to_html() {
-        let html = page().code(MARKUP).to_html();
+        let html = page().to_html();
         assert!(html.contains("<canvas>") && html.contains("<svg") && !html.contains("<b>"));
-        assert_eq!(html.matches("&lt;b&gt;*x*&lt;/b&gt; | &amp;lt;").count(), 13);
+        assert_eq!(html.matches("&lt;b&gt;*x*&lt;/b&gt; | &amp;lt;").count(), 12);
     }
 
     #[test]
@@ -188,8 +176,8 @@ mod tests {
         let text = r"\<b\>\*x\*\</b\> \| \&lt; \# y";
         let expected = format!(
             "# {text}\n\n## {text}\n\n### {text}\n\n{text}\n\n> {text}\n\n\
-             | {text} |\n| --- |\n| {text} |\n\n1\\. no list\n\n````\n```\n````\n"
+             | {text} |\n| --- |\n| {text} |\n\n1\\. no list\n"
         );
-        assert_eq!(page().paragraph("1. no list").code("```").to_markdown(), expected);
+        assert_eq!(page().paragraph("1. no list").to_markdown(), expected);
     }
 }

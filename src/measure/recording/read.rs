@@ -70,15 +70,22 @@ fn parse(mut source: impl BufRead) -> Result<Recording, String> {
                 }
             }
             (Some(_), Err(error)) if error.is_eof() => cut_off = Some(number),
-            (Some(_), Err(error)) => {
-                return Err(at_line(format!("not a JSON object, at column {}", error.column())));
-            }
+            (Some(_), Err(error)) => return Err(at_line(syntax_fault(line, error.column()))),
         }
     }
     let mut recording = recording.ok_or("it is empty")?;
     let flaw = |number| format!("The last line ({number}) was cut off, and is left out.");
     recording.flaws.extend(cut_off.map(flaw));
     Ok(recording)
+}
+
+/// Quotes the place, since a line is too long to count columns in.
+fn syntax_fault(line: &[u8], column: usize) -> String {
+    let around = line.get(column.saturating_sub(24)..line.len().min(column + 8));
+    let around = String::from_utf8_lossy(around.unwrap_or_default()).replace(char::is_control, " ");
+    let is_not_finite = around.contains("NaN") || around.contains("Inf");
+    let advice = if is_not_finite { ": write a missing reading as null" } else { "" };
+    format!("not a JSON object, at column {column}, in `{around}`{advice}")
 }
 
 /// The next line, whichever way it ends, less any BOM, spaces, or the zeros that a power cut leaves.
@@ -239,6 +246,10 @@ mod tests {
             (file("{\"format\":1}"), "line 3: a second recording"),
             (file(&format!("{{\"t\":\n{line}")), "line 3: it is cut off"),
             (file("[]"), "line 3: not a JSON object"),
+            (
+                file("{\"t\":NaN}"),
+                "line 3: not a JSON object, at column 6, in `{\"t\":NaN}`: write",
+            ),
             (changed("\"t\":1,", ""), "line 3: \"t\" is missing"),
             (changed("\"t\":1", "\"t\":0.5"), "line 3: \"t\" goes back"),
             (changed("}", ",\"unix_time\":2e12}"), "line 3: \"unix_time\" is 2e12"),

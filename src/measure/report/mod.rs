@@ -134,7 +134,7 @@ impl Entry {
             page.paragraph(
                 "In the idle phase, bots drive and the scene is drawn, but no snapshot is sent. \
                  Differences are taken within each round, and margins come from the scatter \
-                 between rounds.",
+                 between rounds. About one difference in twenty stands out by chance.",
             );
         }
         page.subheading("The whole recording").table(figures(summary));
