@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::field::Field;
 use super::rules::{self, Referee};
 use super::{MatchView, Member, Order, Phase, Pilot, ReplicaReport, Standing, View};
-use crate::net::{PlayerId, Profile, Session, Transmit};
+use crate::net::{MAX_PLAYERS, PlayerId, Profile, Session, Transmit};
 use crate::replication::{Method, Tuning};
 
 pub(crate) struct Peer {
@@ -44,6 +44,21 @@ impl Peer {
 
     pub(crate) fn leave(&mut self, now: f64) {
         self.session.leave(now);
+    }
+
+    /// Takes a free colour if someone else has this player's: a person before a bot, then by number.
+    pub(crate) fn yield_colour(&mut self) {
+        let own = self.session.own_seat();
+        let holders = |colour: u8| {
+            let seats = self.session.links().map(|link| &link.seat);
+            seats.filter(move |seat| seat.profile.colour == colour)
+        };
+        let wanted = &mut self.referee.wanted.colour;
+        if holders(*wanted).any(|seat| (seat.is_bot, seat.number) < (own.is_bot, own.number)) {
+            // Players who yield at once start their searches in different places.
+            let mut colours = (0..MAX_PLAYERS).map(|n| (n + own.number.0) % MAX_PLAYERS);
+            *wanted = colours.find(|&colour| holders(colour).next().is_none()).unwrap_or(*wanted);
+        }
     }
 
     pub(crate) fn handle_order(&mut self, order: Order, now: f64) {

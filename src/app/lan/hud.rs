@@ -5,7 +5,7 @@ use super::results::Results;
 use super::{State, clock, lines, ordinal, player_line, sentence};
 use crate::app::colour::Colour;
 use crate::app::screen::{Context, Go, Layer, Slots};
-use crate::app::ui::theme::{ACCENT, BAD, GOOD};
+use crate::app::ui::theme::{ACCENT, BAD, CORNER, GOOD, INK};
 use crate::app::ui::{Rect, THUMB, Text, Tone, Typed, Ui};
 use crate::game::{Contact, MatchView, Order, Outcome, Phase, lap_time};
 use crate::live::Invitation;
@@ -53,7 +53,7 @@ impl Layer for MatchHud {
                 ui.paragraph(
                     card.inset(1.5, 1.0),
                     &sentence(trouble),
-                    Text::SMALL.colour(ACCENT).centre(),
+                    Text::SMALL.size(2.6).colour(ACCENT).centre(),
                 );
             }
             _ => {}
@@ -128,7 +128,7 @@ fn status(ui: &mut Ui, rect: Rect, view: &MatchView, invitation: Option<&Invitat
                 to.code.as_ref().map_or(to.address.clone(), |code| format!("Code {code}"))
             });
             (
-                format!("Lobby: {}", view.members.len()),
+                format!("Lobby ({})", view.members.len()),
                 way_in.unwrap_or_else(|| super::rules_name(view.next_rules)),
             )
         }
@@ -153,7 +153,10 @@ fn status(ui: &mut Ui, rect: Rect, view: &MatchView, invitation: Option<&Invitat
         }
         (Phase::Over { .. }, _) => ("Results".into(), place),
     };
-    let (face, clicked) = ui.tile(rect.centred(27.0, rect.h), "Match", Tone::Glass);
+    // Glass alone leaves the caption unreadable against a cloud.
+    let rect = rect.centred(27.0, rect.h);
+    ui.canvas.rounded(rect, CORNER, INK.faded(0.55));
+    let (face, clicked) = ui.tile(rect, "Match", Tone::Glass);
     let mut face = face.inset(1.0, 0.7);
     ui.label(face.cut_bottom(2.4), &caption, Text::BODY.size(2.5).centre().colour(ACCENT));
     ui.label(face, &main, Text::BUTTON.size(4.2));

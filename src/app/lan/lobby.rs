@@ -46,8 +46,9 @@ impl Screen for Lobby {
         }
 
         let [rules, driver, ready, start] = body.cut_right(28.0).rows();
-        let if_leading = if view.is_leading() { Tone::Plain } else { Tone::Disabled };
-        if ui.button(rules, &rules_name(view.next_rules), if_leading) {
+        if !view.is_leading() {
+            ui.label(rules, &rules_name(view.next_rules), Text::BUTTON);
+        } else if ui.button(rules, &rules_name(view.next_rules), Tone::Plain) {
             go = Go::push(Options::new(view));
         }
         if ui.button(driver, "Your driver", Tone::Plain) {
@@ -56,7 +57,10 @@ impl Screen for Lobby {
         if has_next_round(view) {
             orders.extend(ready_button(ui, ready, view, "Ready"));
             let label = if view.phase.is_under_way() { "Restart" } else { "Start now" };
-            if ui.button(start, label, if_leading) {
+            if !view.is_leading() {
+                let hint = "The next round starts when everyone is ready";
+                ui.paragraph(start.inset(1.0, 1.0), hint, Text::SMALL.centre());
+            } else if ui.button(start, label, Tone::Plain) {
                 orders.push(Order::Start);
             }
         }

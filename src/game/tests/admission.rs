@@ -181,3 +181,23 @@ fn another_version_is_told_apart() {
     inject(&mut party, newcomer, 0, &[datagram]);
     assert_eq!(refusal(&party, newcomer), Some(Refusal::OtherVersion));
 }
+
+#[test]
+fn a_clash_of_colours_is_settled_in_favour_of_people() {
+    let mut party = gathered(1, MatchMode::Roam);
+    add_bots(&mut party, 0, 3);
+    party.order(0, Order::Profile(Profile { colour: 7, ..Profile::default() }));
+    party.run(1.0);
+    let person = party.join_through(0);
+    party.run(1.0);
+    party.order(person, Order::Profile(Profile::default()));
+    for _ in 0..30 {
+        let peers = party.bed.nodes.iter_mut().flat_map(|node| node.device.peers_mut());
+        peers.for_each(crate::game::Peer::yield_colour);
+        party.run(0.1);
+    }
+    let colours: Vec<u8> =
+        party.view(0).unwrap().members.iter().map(|m| m.profile.colour).collect();
+    assert_eq!((colours[0], colours[4]), (7, 0));
+    assert_eq!(std::collections::BTreeSet::from_iter(colours).len(), 5);
+}
