@@ -95,7 +95,7 @@ impl Agreement {
         let (report, own_change) = self.giving.take_if(|(report, _)| now - report.time >= HIT_S)?;
         let report = ImpactReport { time: report.time + clock_lead, ..report };
         let matters =
-            own_change.max(report.velocity_change.length()) > super::knob("A_LEAST", 1.0) as f32;
+            own_change.max(report.velocity_change.length()) > LEAST_M_PER_S;
         matters.then_some(report)
     }
 
@@ -117,7 +117,7 @@ impl Agreement {
         let felt: f32 = since.map(|(_, change)| change.length()).sum();
         // Never faster than the hit itself would have left it, so that no energy is made.
         let owed = (given - felt).min(report.exit_speed - master.velocity.dot(direction));
-        if felt >= super::knob("A_SHARE", 0.5) as f32 * given || owed <= 0.0 {
+        if felt >= FELT_SHARE * given || owed <= 0.0 {
             return None;
         }
         self.note_felt(now, direction * owed);

@@ -27,7 +27,7 @@ pub(crate) use replica::{Corrections, Replica, Touch};
 pub(crate) use schedule::{Audience, Cadence, Need, Schedule, SurpriseTuning};
 pub(crate) use snapshot::{Sampler, Snapshot};
 pub(crate) use timeline::Approach;
-pub(crate) use tuning::{Bodies, Tuning, knob};
+pub(crate) use tuning::{Bodies, Tuning};
 
 /// A way of replicating vehicles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -34,6 +34,7 @@ pub(crate) struct SurpriseTuning {
     /// For each [`Need`].
     pub far: Allowance,
     pub near: Allowance,
+    pub closing: Allowance,
     pub touching: Allowance,
     /// An error in orientation counts as the drift of a point this far from the centre.
     pub lever_m: f32,
@@ -58,7 +59,9 @@ pub(crate) enum Need {
     Far,
     /// It shows this vehicle in the present.
     Near,
-    /// The two are in contact, or could be before a later snapshot arrives.
+    /// The two could touch before a later snapshot arrives.
+    Closing,
+    /// The two are in contact, or have just been.
     Touching,
     /// It runs a method that expects the baseline's rate.
     Steady,
@@ -103,6 +106,7 @@ impl Schedule {
             Need::Steady => return current.time >= self.next_steady,
             Need::Far => (surprise.far, thrift),
             Need::Near => (surprise.near, thrift),
+            Need::Closing => (surprise.closing, 1.0),
             Need::Touching => (surprise.touching, 1.0),
         };
         let gap_s = current.time - sent.time;

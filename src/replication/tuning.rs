@@ -30,16 +30,6 @@ pub(crate) enum Bodies {
     Kinematic,
 }
 
-pub(crate) fn knob(name: &str, default: f64) -> f64 {
-    static ENV: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter(|(k, _)| k.as_bytes().get(1) == Some(&b'_'))
-            .filter_map(|(k, v)| Some((k, v.parse().ok()?)))
-            .collect()
-    });
-    ENV.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
-}
-
 impl Tuning {
     pub(crate) fn of(method: Method) -> Self {
         match method {
@@ -49,22 +39,23 @@ impl Tuning {
         }
     }
 
+    /// Tuned in the lab for the least error in drives and crashes, as `shunt` is.
     fn hybrid() -> Self {
         Self {
             sampler: SamplerTuning {
-                acceleration_steps: knob("H_ACC", 6.0) as usize,
-                spin_steps: knob("H_SPIN", 3.0) as usize,
+                acceleration_steps: 6,
+                spin_steps: 3,
             },
             cadence: Cadence::BASELINE,
             predictor: Predictor::Parabola,
-            smoothing: Smoothing::Projective { blend_s: knob("H_T", 0.06) as f32 },
+            smoothing: Smoothing::Projective { blend_s: 0.06 },
             timeline: TimelineTuning { buffered_gaps: 1.5, longest_gap_s: 0.2, reach_m: 3.0 },
             bodies: Bodies::Dynamic,
             blend: BlendTuning {
-                release_s: knob("H_REL", 0.4),
-                contact_weight: knob("H_CW", 0.9) as f32,
+                release_s: 0.4,
+                contact_weight: 0.9,
                 longest_hold_s: 0.6,
-                longest_wait_s: knob("H_WAIT", 0.08),
+                longest_wait_s: 0.08,
             },
             agrees_on_impacts: false,
         }
@@ -73,37 +64,32 @@ impl Tuning {
     fn shunt() -> Self {
         Self {
             sampler: SamplerTuning {
-                acceleration_steps: knob("S_ACC", 3.0) as usize,
-                spin_steps: knob("S_SPIN", 1.0) as usize,
+                acceleration_steps: 3,
+                spin_steps: 1,
             },
             cadence: Cadence::Surprise(SurpriseTuning {
-                far: Allowance { drift_m: knob("S_FAR", 0.3) as f32, gap_s: knob("S_FARG", 0.34) },
+                far: Allowance { drift_m: 0.3, gap_s: 0.34 },
                 near: Allowance {
-                    drift_m: knob("S_NEAR", 0.035) as f32,
-                    gap_s: knob("S_NEARG", 0.24),
+                    drift_m: 0.035,
+                    gap_s: 0.24,
                 },
+                closing: Allowance { drift_m: 0.015, gap_s: 0.06 },
                 touching: Allowance {
-                    drift_m: knob("S_TOUCH", 0.015) as f32,
-                    gap_s: knob("S_TOUCHG", 0.06),
+                    drift_m: 0.015,
+                    gap_s: 0.03,
                 },
-                budget_per_s: knob("S_BUDGET", 9.3) as f32,
-                lever_m: knob("S_LEVER", 0.7) as f32,
-                look_ahead_s: knob("S_LOOK", 0.05) as f32,
+                budget_per_s: 9.3,
+                lever_m: 0.7,
+                look_ahead_s: 0.05,
             }),
             predictor: Predictor::Arc,
-            smoothing: Smoothing::Spring { rate: knob("S_RATE", 55.0) as f32 },
+            smoothing: Smoothing::Spring { rate: 55.0 },
             timeline: TimelineTuning {
                 buffered_gaps: 1.0,
                 longest_gap_s: 0.1,
-                reach_m: knob("S_REACH", 8.0) as f32,
+                reach_m: 8.0,
             },
-            blend: BlendTuning {
-                release_s: knob("S_REL", 0.4),
-                contact_weight: knob("S_CW", 0.9) as f32,
-                longest_hold_s: knob("S_HOLD", 0.6),
-                longest_wait_s: knob("S_WAIT", 0.08),
-            },
-            agrees_on_impacts: knob("S_AGREE", 1.0) > 0.0,
+            agrees_on_impacts: true,
             ..Self::hybrid()
         }
     }

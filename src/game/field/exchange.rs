@@ -50,8 +50,10 @@ impl Field {
             let round_trip_s = link.round_trip_s.unwrap_or_default() as f32;
             let need = if link.wishes.steady {
                 Need::Steady
-            } else if touched_you || threat::is_imminent(&self.master, remote, round_trip_s) {
+            } else if touched_you {
                 Need::Touching
+            } else if threat::is_imminent(&self.master, remote, round_trip_s) {
+                Need::Closing
             } else if link.wishes.present || remote.is_near {
                 Need::Near
             } else {

@@ -4,6 +4,9 @@ use super::master::Master;
 use super::remote::Remote;
 use crate::replication::{Approach, Bodies, Tuning};
 
+/// Time for a few snapshots before a contact, so that one arrives even on a lossy link.
+const NOTICE_S: f32 = 0.2;
+
 /// Brings to the present every replica that could hit the master. Replicas that could hit each other
 /// get one time between them, or a spectator would see them overlap.
 pub(super) fn assess(master: &Master, remotes: &mut [Remote], all_near: bool, tuning: &Tuning) {
@@ -37,7 +40,7 @@ pub(super) fn assess(master: &Master, remotes: &mut [Remote], all_near: bool, tu
 
 /// Whether what the master does now could decide a contact on the other player's screen.
 pub(super) fn is_imminent(master: &Master, remote: &Remote, round_trip_s: f32) -> bool {
-    let notice_s = crate::replication::knob("S_NOTICE", 0.2) as f32 + round_trip_s / 2.0;
+    let notice_s = NOTICE_S + round_trip_s / 2.0;
     approach(master, remote).is_some_and(|approach| approach.could_meet(notice_s, 0.0))
 }
 

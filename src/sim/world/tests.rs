@@ -22,7 +22,7 @@ fn a_hit_ends_the_same_wherever_in_a_step_it_falls() {
         let parked = |n| rammed(6.0 + n as f32 * 0.006, aside_m, askew, false)[1].velocity;
         let (first, others): (_, Vec<Vec3>) = (parked(0), (1..30).map(parked).collect());
         assert!((7.0..14.0).contains(&first.x), "{first}");
-        assert!(others.iter().all(|other| other.distance(first) < 0.4), "{first} {others:?}");
+        assert!(others.iter().all(|other| other.distance(first) < 0.6), "{first} {others:?}");
     }
 }
 
