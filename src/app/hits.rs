@@ -31,13 +31,7 @@ mod tests {
     fn both_vehicles_feel_a_crash_by_their_masses_and_a_bystander_does_not() {
         let mut view = staging::parked(&[Kind::Drone, Kind::Car, Kind::Car]);
         let (player, other) = (view.vehicles[1].player, Some(view.vehicles[0].player));
-        view.impacts.push(ImpactView {
-            player,
-            other,
-            time: 0.0,
-            point: Vec3::ZERO,
-            strength: 1.0,
-        });
+        view.impacts.push(ImpactView { player, other, point: Vec3::ZERO, strength: 1.0 });
         let felt = |index: usize| felt_by(&view, &view.vehicles[index]).map(|hit| hit.m_per_s);
         assert_eq!([0, 1, 2].map(|index| felt(index).next()), [Some(20.0), Some(1.0), None]);
     }

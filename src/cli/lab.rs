@@ -58,8 +58,6 @@ pub(super) enum Command {
     },
     /// Measure what drawing costs, in a window, against its budgets
     Draw,
-    #[command(hide = true)]
-    Probe { what: Vec<String> },
 }
 
 #[derive(Args)]
@@ -134,7 +132,6 @@ impl Command {
             Self::Bench(args) => args.run()?,
             Self::Link { link, seconds, seed } => LinkModel::named(&link)?.to_csv(seconds, seed),
             Self::Draw => crate::app::bench_drawing()?,
-            Self::Probe { what } => lab::probe::run(&what),
         })
     }
 }

@@ -7,6 +7,7 @@ mod report;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 use crate::{app, platform};
@@ -34,8 +35,6 @@ enum Command {
     Lab(lab::Command),
     /// Turn recordings into a page of figures and plots
     Report(report::ReportArgs),
-    /// Measure what drawing costs, in a window, and fail if it is over budget
-    BenchDrawing,
     /// Render the frames that scripts/pictures puts together
     #[command(hide = true)]
     Pictures {
@@ -48,14 +47,17 @@ enum Command {
 
 pub(crate) fn run() -> ExitCode {
     platform::init();
-    let result = match Cli::parse().command {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => return refuse(&error),
+    };
+    let result = match cli.command {
         None => app::launch(),
         Some(Command::Play(args)) => args.run(),
         Some(Command::Bot(args)) => args.run(),
         Some(Command::Matches(args)) => args.run(),
         Some(Command::Report(args)) => args.run(),
         Some(Command::Lab(command)) => command.run(),
-        Some(Command::BenchDrawing) => app::bench_drawing().map(|table| print!("{table}")),
         Some(Command::Pictures { folder, screens }) => app::pictures(folder, screens),
     };
     match result {
@@ -63,6 +65,40 @@ pub(crate) fn run() -> ExitCode {
         Err(message) => {
             eprintln!("shunt: {message}");
             ExitCode::FAILURE
+        }
+    }
+}
+
+fn refuse(error: &clap::Error) -> ExitCode {
+    if !error.use_stderr() || error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        error.exit();
+    }
+    eprintln!("shunt: {}", one_line(error));
+    ExitCode::from(2)
+}
+
+/// clap's cause and tips, without its usage.
+fn one_line(error: &clap::Error) -> String {
+    let text = error.to_string();
+    let is_cause = |part: &&str| !part.starts_with("Usage:") && !part.starts_with("For more");
+    let parts = text.trim_start_matches("error:").split("\n\n").filter(is_cause);
+    let joined = |part: &str| part.split_whitespace().collect::<Vec<_>>().join(" ");
+    parts.map(joined).collect::<Vec<_>>().join("; ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_argument_gets_one_line_that_names_it() {
+        for (line, named) in [
+            ("shunt lab run a.toml --method magic", "magic"),
+            ("shunt lab bench", "--out <DIR>"),
+            ("shunt bot --hots", "'--host'"),
+        ] {
+            let message = one_line(&Cli::try_parse_from(line.split(' ')).err().unwrap());
+            assert!(message.contains(named) && !message.contains('\n'), "{message}");
         }
     }
 }

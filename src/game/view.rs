@@ -40,8 +40,6 @@ pub(crate) struct ImpactView {
     pub player: PlayerId,
     /// `None` is the scenery.
     pub other: Option<PlayerId>,
-    /// When the contact began, on the same clock as [`View::time`].
-    pub time: f64,
     pub point: Vec3,
     /// How much the hit changed `player`'s velocity, in metres a second.
     pub strength: f32,

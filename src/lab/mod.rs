@@ -7,7 +7,6 @@ mod driver;
 mod input;
 mod outcome;
 mod path;
-pub(crate) mod probe;
 mod score;
 mod single;
 pub(crate) mod soak;

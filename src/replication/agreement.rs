@@ -94,8 +94,7 @@ impl Agreement {
     pub(crate) fn poll_report(&mut self, now: f64, clock_lead: f64) -> Option<ImpactReport> {
         let (report, own_change) = self.giving.take_if(|(report, _)| now - report.time >= HIT_S)?;
         let report = ImpactReport { time: report.time + clock_lead, ..report };
-        let matters =
-            own_change.max(report.velocity_change.length()) > LEAST_M_PER_S;
+        let matters = own_change.max(report.velocity_change.length()) > LEAST_M_PER_S;
         matters.then_some(report)
     }
 

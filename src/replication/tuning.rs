@@ -42,10 +42,7 @@ impl Tuning {
     /// Tuned in the lab for the least error in drives and crashes, as `shunt` is.
     fn hybrid() -> Self {
         Self {
-            sampler: SamplerTuning {
-                acceleration_steps: 6,
-                spin_steps: 3,
-            },
+            sampler: SamplerTuning { acceleration_steps: 6, spin_steps: 3 },
             cadence: Cadence::BASELINE,
             predictor: Predictor::Parabola,
             smoothing: Smoothing::Projective { blend_s: 0.06 },
@@ -63,32 +60,19 @@ impl Tuning {
 
     fn shunt() -> Self {
         Self {
-            sampler: SamplerTuning {
-                acceleration_steps: 3,
-                spin_steps: 1,
-            },
+            sampler: SamplerTuning { acceleration_steps: 3, spin_steps: 1 },
             cadence: Cadence::Surprise(SurpriseTuning {
                 far: Allowance { drift_m: 0.3, gap_s: 0.34 },
-                near: Allowance {
-                    drift_m: 0.035,
-                    gap_s: 0.24,
-                },
+                near: Allowance { drift_m: 0.035, gap_s: 0.24 },
                 closing: Allowance { drift_m: 0.015, gap_s: 0.06 },
-                touching: Allowance {
-                    drift_m: 0.015,
-                    gap_s: 0.03,
-                },
+                touching: Allowance { drift_m: 0.015, gap_s: 0.03 },
                 budget_per_s: 9.3,
                 lever_m: 0.7,
                 look_ahead_s: 0.05,
             }),
             predictor: Predictor::Arc,
             smoothing: Smoothing::Spring { rate: 55.0 },
-            timeline: TimelineTuning {
-                buffered_gaps: 1.0,
-                longest_gap_s: 0.1,
-                reach_m: 8.0,
-            },
+            timeline: TimelineTuning { buffered_gaps: 1.0, longest_gap_s: 0.1, reach_m: 8.0 },
             agrees_on_impacts: true,
             ..Self::hybrid()
         }

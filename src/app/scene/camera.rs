@@ -182,13 +182,7 @@ mod tests {
         let (mut view, mut chase) = (staging::parked(&[Kind::Car]), ChaseCamera::default());
         let still = chase.follow(&view, 0.016).eye;
         let player = view.vehicles[0].player;
-        view.impacts.push(ImpactView {
-            player,
-            other: None,
-            time: 0.0,
-            point: still,
-            strength: 12.0,
-        });
+        view.impacts.push(ImpactView { player, other: None, point: still, strength: 12.0 });
         assert!(chase.follow(&view, 0.016).eye.distance(still) > 0.1);
         view.impacts.clear();
         assert!(chase.follow(&view, 1.0).eye.distance(still) < 0.001);

@@ -109,7 +109,7 @@ mod tests {
     fn a_crash_is_heard_nearby_but_not_across_the_island() {
         let mut view = staging::parked(&[Kind::Car]);
         let (player, point) = (view.vehicles[0].player, view.vehicles[0].motion.position);
-        view.impacts.push(ImpactView { player, other: None, time: 0.0, point, strength: 12.0 });
+        view.impacts.push(ImpactView { player, other: None, point, strength: 12.0 });
         assert!(matches!(impact(&view), Some((Clip::Crash, volume)) if volume > 0.5));
         view.impacts[0].point.x += 300.0;
         assert_eq!(impact(&view), None);

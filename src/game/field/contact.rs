@@ -26,7 +26,7 @@ impl Field {
     pub(super) fn handle_contacts(&mut self, me: PlayerId, time: f64) {
         for index in 0..self.world.contacts().len() {
             let contact = self.world.contacts()[index];
-            self.show(&contact, me, time);
+            self.show(&contact, me);
             if let Some(b) = contact.b {
                 self.handle_push(contact.a, b, contact.impulse, contact.point, time);
                 self.handle_push(b, contact.a, -contact.impulse, contact.point, time);
@@ -50,11 +50,11 @@ impl Field {
             remote.touched_at = time;
             self.contacts.push(MasterContact { time, other, point, velocity_change });
             let strength = velocity_change.length();
-            self.impacts.push(ImpactView { player: me, other: Some(other), time, point, strength });
+            self.impacts.push(ImpactView { player: me, other: Some(other), point, strength });
         }
     }
 
-    fn show(&mut self, contact: &Contact, me: PlayerId, time: f64) {
+    fn show(&mut self, contact: &Contact, me: PlayerId) {
         let owner =
             |body: BodyId| match self.remotes.iter().find(|remote| remote.body == Some(body)) {
                 Some(remote) => (remote.player, remote.profile.kind),
@@ -63,7 +63,7 @@ impl Field {
         let ((player, kind), other) = (owner(contact.a), contact.b.map(|b| owner(b).0));
         let strength = contact.impulse.length() / kind.spec().mass;
         if strength > NOTICEABLE_M_PER_S {
-            self.impacts.push(ImpactView { player, other, time, point: contact.point, strength });
+            self.impacts.push(ImpactView { player, other, point: contact.point, strength });
         }
     }
 

@@ -20,7 +20,9 @@ const REMOVALS: [(&str, Removal); 9] = [
     ("nothing: all of shunt", |_, _| {}),
     ("sending on surprise", |ours, hybrid| ours.cadence = hybrid.cadence),
     ("fewer snapshots to far players", |ours, _| surprise(ours, |it| it.far = it.near)),
-    ("more snapshots around a contact", |ours, _| surprise(ours, |it| (it.closing, it.touching) = (it.near, it.near))),
+    ("more snapshots around a contact", |ours, _| {
+        surprise(ours, |it| (it.closing, it.touching) = (it.near, it.near))
+    }),
     ("prediction along arcs", |ours, hybrid| ours.predictor = hybrid.predictor),
     ("lightly filtered snapshots", |ours, hybrid| ours.sampler = hybrid.sampler),
     ("spring correction", |ours, hybrid| ours.smoothing = hybrid.smoothing),
