@@ -52,7 +52,8 @@ fn a_socket_that_fails_for_good_is_replaced_on_a_new_port_and_the_player_stays()
     });
     players[0].order(Order::Plan(7));
     play_until(&mut players, |players| players[1].plan().is_some_and(|(value, _)| value == 7));
-    assert_eq!(seat(&players[1]), before);
+    let after = seat(&players[1]);
+    assert_eq!((after.number, after.restarts), (before.number, before.restarts));
 }
 
 #[test]

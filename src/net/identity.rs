@@ -39,7 +39,12 @@ impl Identity {
 
     /// A key that only this player and `other` can compute.
     pub(super) fn key_with(&self, other: PublicId) -> Key {
-        let shared = x25519(self.token, other.0);
+        // Under a fuzzer's instrumentation, the curve would take nearly all of each run.
+        let shared = if cfg!(fuzzing) {
+            std::array::from_fn(|n| self.id.0[n] ^ other.0[n])
+        } else {
+            x25519(self.token, other.0)
+        };
         Key(std::array::from_fn(|n| shared[n] ^ shared[n + 16]))
     }
 }
