@@ -86,7 +86,9 @@ impl Lan {
         if !session.is_cut_off(now) {
             let is_bound = !self.socket.address().ip().is_unspecified();
             let is_alone = session.links().all(|link| link.address == LOCAL);
-            return (is_alone && !is_bound && !self.network.interfaces.has_lan())
+            // A host who has chosen to play with bots has had time to read it.
+            let is_waiting = session.links().next().is_none() || now < QUIET_NEWS_S;
+            return (is_alone && is_waiting && !is_bound && !self.network.interfaces.has_lan())
                 .then_some(Trouble::NoWifi);
         }
         let remote = || session.links().filter(|link| link.address != LOCAL);
