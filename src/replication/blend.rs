@@ -20,6 +20,8 @@ pub(crate) struct BlendTuning {
     pub longest_hold_s: f64,
     /// The longest that a snapshot of a rebound is kept back for the local contact to happen.
     pub longest_wait_s: f64,
+    /// A rebound off another replica is kept back too, and not only one off the local master.
+    pub waits_for_any_rebound: bool,
 }
 
 /// Times are on the master's clock.
@@ -46,6 +48,10 @@ impl Blend {
             (self.impact_at, self.released_at) = (now, None);
         }
         self.touched_at = now;
+    }
+
+    pub(super) fn touched_at(&self) -> f64 {
+        self.touched_at
     }
 
     pub(super) fn handle_report(&mut self) {
@@ -81,6 +87,7 @@ mod tests {
         contact_weight: 0.9,
         longest_hold_s: 0.6,
         longest_wait_s: 0.1,
+        waits_for_any_rebound: false,
     };
 
     fn from(time: f64) -> Snapshot {

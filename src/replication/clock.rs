@@ -2,7 +2,8 @@
 //!
 //! A packet cannot arrive before it was sent. So each one from the other player puts a ceiling on
 //! the offset between the clocks, and each echo of one of ours puts a floor under it. The estimate
-//! is the line that runs midway through the corridor between the two, and its slope is the drift.
+//! is the line that runs midway through the corridor between the two. Its slope, the drift, is the
+//! one that the bounds lie closest along.
 
 use std::collections::VecDeque;
 
@@ -11,9 +12,10 @@ const PERIOD_S: f64 = 1.0;
 const PERIODS: usize = 40;
 /// Twice what two ordinary crystals can differ by.
 const MOST_DRIFT: f64 = 400e-6;
-/// Keeps the slope near zero until the history is long enough to show one: a drift of 100 ppm must
-/// widen the corridor by 0.2 ms.
-const DRIFT_PENALTY: f64 = 0.2e-3 / (100e-6 * 100e-6);
+/// Keeps the slope near zero until the history is long enough to show one.
+const USUAL_DRIFT: f64 = 100e-6;
+/// No link is steadier than this, however well a few bounds happen to line up.
+const LEAST_SLACK_S: f64 = 0.2e-3;
 /// A floor this far above a ceiling means that one clock has stopped or jumped.
 const CONTRADICTION_S: f64 = 0.004;
 /// The offset in use follows the estimate at this rate, too slowly to see, unless it is far out.
@@ -63,9 +65,11 @@ impl ClockSync {
     }
 
     fn fit(&mut self) {
-        let width = |drift: f64| Some(self.ceilings.lowest(drift)? + self.floors.lowest(-drift)?);
-        // The corridor's width is concave in the slope, so a ternary search finds its widest.
-        let merit = |drift: f64| width(drift).map(|w| w - DRIFT_PENALTY * drift * drift);
+        // The side with the tighter bounds, which is the one that sends more, decides the slope.
+        let merit = |drift: f64| {
+            let prior = -(drift / USUAL_DRIFT).powi(2) / 2.0;
+            self.ceilings.log_likelihood(drift) + self.floors.log_likelihood(-drift) + prior
+        };
         let (mut low, mut high) = (-MOST_DRIFT, MOST_DRIFT);
         while high - low > 2e-6 {
             let third = (high - low) / 3.0;
@@ -133,6 +137,13 @@ impl Bounds {
         self.0.iter().map(|(time, value)| value - slope * time).reduce(f64::min)
     }
 
+    /// How well a line with this slope hugs the bounds, if their slack is exponentially distributed.
+    fn log_likelihood(&self, slope: f64) -> f64 {
+        let (Some(lowest), count) = (self.lowest(slope), self.0.len() as f64) else { return 0.0 };
+        let slack_s: f64 = self.0.iter().map(|(time, value)| value - slope * time - lowest).sum();
+        -count * (slack_s / count + LEAST_SLACK_S).ln()
+    }
+
     /// Whether a bound from the other direction would make some round trip take less than no time.
     fn contradict(&self, time: f64, opposite: f64) -> bool {
         self.0.iter().any(|(then, value)| {
@@ -173,6 +184,24 @@ mod tests {
             let error = exchange(&mut ClockSync::default(), (5000, 5090), remote, seed);
             assert!(error < 1e-3, "{error} s out at a drift of {drift}");
         }
+    }
+
+    #[test]
+    fn the_side_that_sends_more_shows_the_drift_when_the_other_is_parked() {
+        let error = |seed| {
+            let (mut sync, mut rng) = (ClockSync::default(), Pcg32::seed_from_u64(seed));
+            let remote = |t: f64| t * (1.0 + 150e-6);
+            for n in 0..400 {
+                let now = f64::from(n) / 20.0;
+                sync.handle_inbound(remote(now - rng.random_range(0.04..0.06)), now);
+                if n < 30 || n % 12 == 0 {
+                    sync.handle_echo(now - 0.11, remote(now - 0.11 + rng.random_range(0.04..0.06)));
+                }
+            }
+            (sync.drift + 150e-6).abs()
+        };
+        let mean = (0..20).map(error).sum::<f64>() / 20.0;
+        assert!(mean < 35e-6, "{mean}");
     }
 
     #[test]

@@ -21,8 +21,6 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use agreement::{Agreement, Blow, ImpactReport};
 pub(crate) use clock::ClockSync;
-#[cfg(test)]
-pub(crate) use correction::Smoothing;
 pub(crate) use replica::{Corrections, Replica, Touch};
 pub(crate) use schedule::{Audience, Cadence, Need, Schedule, SurpriseTuning};
 pub(crate) use snapshot::{Sampler, Snapshot};

@@ -16,6 +16,9 @@ const JUMP_M: f32 = 12.0;
 const LEAST_CORRECTION_M: f32 = 0.01;
 /// A snapshot's `touched_you` refers to a contact as recent as this.
 const SAME_CONTACT_S: f64 = 0.4;
+/// A greater surprise in a snapshot's velocity is a hit, and not driving.
+const REBOUND_M_PER_S: f32 = 2.0;
+const JUST_TOUCHED_S: f64 = 0.1;
 const MOST_WITHHELD: usize = 16;
 /// A parked vehicle speaks so rarely that two lost packets would otherwise make it a ghost.
 const PARKED_SILENCE_LIMIT_S: f64 = 2.5;
@@ -49,13 +52,14 @@ pub(crate) struct Replica {
     timeline: Timeline,
     correction: Correction,
     blend: Blend,
-    /// Snapshots of a rebound off the local master, which came before the local contact did.
+    /// Snapshots of a rebound, which came before the local contact did.
     withheld: Vec<Snapshot>,
     touched_master_at: f64,
     now: f64,
     /// The snapshot in force at the last step.
     shown: Option<Snapshot>,
     ghost: bool,
+    has_body: bool,
 }
 
 impl Replica {
@@ -71,6 +75,7 @@ impl Replica {
             now: 0.0,
             shown: None,
             ghost: true,
+            has_body: false,
         }
     }
 
@@ -87,12 +92,25 @@ impl Replica {
         let is_first_news = snapshot.touched_you
             && self.now - self.touched_master_at > SAME_CONTACT_S
             && self.track.newest().is_some_and(|newest| !newest.touched_you);
-        let withhold = is_first_news || !self.withheld.is_empty();
+        let withhold =
+            is_first_news || self.is_early_rebound(&snapshot, tuning) || !self.withheld.is_empty();
         if withhold && self.is_in_present() && self.withheld.len() < MOST_WITHHELD {
             self.withheld.push(snapshot);
         } else {
             self.accept(snapshot, tuning);
         }
+    }
+
+    /// Whether it shows a hit that the local body is about to have, and would otherwise dodge.
+    fn is_early_rebound(&self, snapshot: &Snapshot, tuning: &Tuning) -> bool {
+        let expected = || self.track.sample(snapshot.time, tuning.predictor);
+        let has_rebounded = |(path, _): (Motion, _)| {
+            path.velocity.distance(snapshot.motion.velocity) > REBOUND_M_PER_S
+        };
+        tuning.blend.waits_for_any_rebound
+            && self.has_body
+            && self.now - self.blend.touched_at() > JUST_TOUCHED_S
+            && expected().is_some_and(has_rebounded)
     }
 
     fn accept(&mut self, snapshot: Snapshot, tuning: &Tuning) {
@@ -101,7 +119,7 @@ impl Replica {
         let old = path(&self.track);
         self.track.insert(snapshot);
         if let (Some(old), Some(new)) = (old, path(&self.track)) {
-            self.correction.rebase(&old, &new, tuning.smoothing);
+            self.correction.rebase(&old, &new, tuning.correction_s);
             let moved_m = old.position.distance(new.position);
             if (LEAST_CORRECTION_M..JUMP_M).contains(&moved_m) {
                 self.corrections.count = self.corrections.count.saturating_add(1);
@@ -155,7 +173,7 @@ impl Replica {
         tuning: &Tuning,
     ) -> Option<Placement> {
         self.release_withheld(now, tuning);
-        self.now = now;
+        (self.now, self.has_body) = (now, simulated.is_some());
         self.timeline.advance(step_s, past_s);
         self.correction.advance(step_s);
 
@@ -173,7 +191,7 @@ impl Replica {
             (path.velocity, path.spin) = (Vec3::ZERO, Vec3::ZERO);
         }
         let was_reset = self.shown.replace(source).is_none_or(|last| last.resets != source.resets);
-        let eased = self.correction.apply(&path, tuning.smoothing);
+        let eased = self.correction.apply(&path, tuning.correction_s);
         let strayed = simulated.unwrap_or(eased).position.distance(path.position) > JUMP_M;
         if was_reset || was_ghost || strayed {
             (self.correction, self.blend) = Default::default();
@@ -195,7 +213,10 @@ impl Replica {
 
     fn release_withheld(&mut self, now: f64, tuning: &Tuning) {
         let Some(first) = self.withheld.first() else { return };
-        let has_touched = now - self.touched_master_at < SAME_CONTACT_S;
+        let has_touched = match self.withheld.iter().any(|snapshot| snapshot.touched_you) {
+            true => now - self.touched_master_at < SAME_CONTACT_S,
+            false => now - self.blend.touched_at() < JUST_TOUCHED_S,
+        };
         if has_touched || (now - first.time).abs() > tuning.blend.longest_wait_s {
             for snapshot in std::mem::take(&mut self.withheld) {
                 self.accept(snapshot, tuning);
@@ -216,8 +237,9 @@ impl Replica {
     }
 
     /// Whether it needs a body in local physics.
-    pub(crate) fn is_solid(&self, tuning: &Tuning) -> bool {
-        let could_be_hit = self.is_threatened() || self.blend_weight(tuning) > 0.0;
+    pub(crate) fn is_solid(&self, is_touchable: bool, tuning: &Tuning) -> bool {
+        let could_be_hit =
+            (self.is_threatened() && is_touchable) || self.blend_weight(tuning) > 0.0;
         !self.ghost && (could_be_hit || tuning.bodies == Bodies::Kinematic)
     }
 
@@ -254,5 +276,42 @@ impl Replica {
     pub(crate) fn recent_positions(&self) -> Vec<Vec3> {
         let recent = self.track.snapshots().filter(|snapshot| snapshot.time > self.now - 1.0);
         recent.map(|snapshot| snapshot.motion.position).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::replication::Method;
+
+    /// Its speed along x one step after news of a rebound, and again after `then`.
+    fn speeds(method: Method, then: fn(&mut Replica) -> f64) -> [f32; 2] {
+        let (tuning, mut replica) = (Tuning::of(method), Replica::new());
+        let going = |time, speed| {
+            let motion = Motion { velocity: Vec3::X * speed, ..Motion::default() };
+            Snapshot { time, motion, ..Snapshot::default() }
+        };
+        let step = |replica: &mut Replica, now| {
+            replica.handle_threat();
+            replica.step(now, 0.01, Some(Motion::default()), 0.0, &tuning);
+            replica.present(now, &tuning).unwrap().velocity.x
+        };
+        replica.handle_snapshot(going(1.0, 20.0), None, &tuning);
+        step(&mut replica, 1.01);
+        replica.handle_snapshot(going(1.01, -5.0), None, &tuning);
+        let (at_once, later) = (step(&mut replica, 1.02), then(&mut replica));
+        [at_once, step(&mut replica, later)]
+    }
+
+    #[test]
+    fn news_of_a_rebound_waits_for_the_local_contact_but_not_for_long() {
+        let touch = |replica: &mut Replica| {
+            replica.handle_contact(1.02, Touch::Replica, 25.0);
+            1.03
+        };
+        assert_eq!(speeds(Method::Shunt, |_| 1.03), [20.0, 20.0]);
+        assert_eq!(speeds(Method::Shunt, touch), [20.0, -5.0]);
+        assert_eq!(speeds(Method::Shunt, |_| 1.1), [20.0, -5.0]);
+        assert_eq!(speeds(Method::Hybrid, |_| 1.03), [-5.0, -5.0]);
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct SurpriseTuning {
     pub touching: Allowance,
     /// An error in orientation counts as the drift of a point this far from the centre.
     pub lever_m: f32,
-    /// Drift is judged this far ahead, so that a snapshot leaves before it is needed.
+    /// Drift is judged this long after a snapshot would arrive, so that it leaves before it is needed.
     pub look_ahead_s: f32,
     /// Wilder driving than this many packets a second can follow is followed less closely. What is
     /// sent around a contact does not count.
@@ -73,6 +73,9 @@ pub(crate) struct Audience {
     pub need: Need,
     /// The share of packets that do not reach it.
     pub loss: f32,
+    pub round_trip_s: f32,
+    /// How many receivers there are. They share the air, so each is allowed more drift in a crowd.
+    pub size: usize,
 }
 
 impl Audience {
@@ -101,7 +104,7 @@ impl Schedule {
         let Cadence::Surprise(surprise) = &tuning.cadence else {
             return current.time >= self.next_steady;
         };
-        let thrift = (self.debt / DEBT_PER_DOUBLING).exp2();
+        let thrift = (self.debt / DEBT_PER_DOUBLING).exp2() * (audience.size as f32).sqrt();
         let (allowance, thrift) = match audience.need {
             Need::Steady => return current.time >= self.next_steady,
             Need::Far => (surprise.far, thrift),
@@ -113,7 +116,7 @@ impl Schedule {
         let is_parked = current.is_at_rest() && sent.is_at_rest();
         let longest_gap_s = if is_parked { PARKED_GAP_S } else { allowance.gap_s };
         let has_drifted = || {
-            drift_m(sent, current, surprise, tuning.predictor)
+            drift_m(sent, current, audience, surprise, tuning.predictor)
                 > allowance.drift_m * thrift / audience.redundancy()
         };
         is_discontinuous(sent, current)
@@ -145,9 +148,16 @@ impl Schedule {
 }
 
 /// How wrong the receiver is about to be, if it has only `sent`.
-fn drift_m(sent: &Snapshot, current: &Snapshot, tuning: &SurpriseTuning, by: Predictor) -> f32 {
-    let believed = by.predict(sent, (current.time - sent.time) as f32 + tuning.look_ahead_s);
-    let expected = by.predict(current, tuning.look_ahead_s);
+fn drift_m(
+    sent: &Snapshot,
+    current: &Snapshot,
+    audience: &Audience,
+    tuning: &SurpriseTuning,
+    by: Predictor,
+) -> f32 {
+    let ahead_s = tuning.look_ahead_s + audience.round_trip_s / 2.0;
+    let believed = by.predict(sent, (current.time - sent.time) as f32 + ahead_s);
+    let expected = by.predict(current, ahead_s);
     believed.position.distance(expected.position)
         + believed.rotation.angle_between(expected.rotation) * tuning.lever_m
 }
@@ -166,7 +176,11 @@ mod tests {
 
     /// Of a vehicle that weaves `weave_m` to each side twice a second.
     fn packets_per_s(speed: f32, weave_m: f32, need: Need, loss: f32) -> f32 {
-        let (tuning, audience) = (Tuning::of(Method::Shunt), Audience { need, loss });
+        rate_to(speed, weave_m, Audience { need, loss, round_trip_s: 0.0, size: 1 })
+    }
+
+    fn rate_to(speed: f32, weave_m: f32, audience: Audience) -> f32 {
+        let tuning = Tuning::of(Method::Shunt);
         let (mut schedule, mut sent) = (Schedule::default(), 0.0);
         for t in (0..3600).map(|frame| frame as f32 / 60.0) {
             let (sin, cos) = (12.0 * t).sin_cos();
@@ -188,6 +202,15 @@ mod tests {
             .map(|need| packets_per_s(30.0, 0.03, need, 0.0));
         assert!(far < near && near < touching && (steady - 20.0).abs() < 0.1);
         assert!(packets_per_s(0.0, 0.0, Need::Touching, 0.0) < 2.0);
+    }
+
+    #[test]
+    fn each_of_a_crowd_is_sent_less_and_a_distant_link_more() {
+        let one = Audience { need: Need::Near, loss: 0.0, round_trip_s: 0.0, size: 1 };
+        let [crowd, one, slow] =
+            [Audience { size: 15, ..one }, one, Audience { round_trip_s: 0.2, ..one }]
+                .map(|audience| rate_to(30.0, 0.01, audience));
+        assert!(crowd < one && one < slow, "{crowd} {one} {slow}");
     }
 
     #[test]

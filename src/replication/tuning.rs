@@ -2,7 +2,6 @@
 
 use super::Method;
 use super::blend::BlendTuning;
-use super::correction::Smoothing;
 use super::predict::Predictor;
 use super::schedule::{Allowance, Cadence, SurpriseTuning};
 use super::snapshot::SamplerTuning;
@@ -13,7 +12,8 @@ pub(crate) struct Tuning {
     pub sampler: SamplerTuning,
     pub cadence: Cadence,
     pub predictor: Predictor,
-    pub smoothing: Smoothing,
+    /// How long Projective Velocity Blending takes to reach a new path.
+    pub correction_s: f32,
     pub timeline: TimelineTuning,
     pub bodies: Bodies,
     pub blend: BlendTuning,
@@ -45,7 +45,7 @@ impl Tuning {
             sampler: SamplerTuning { acceleration_steps: 6, spin_steps: 3 },
             cadence: Cadence::BASELINE,
             predictor: Predictor::Parabola,
-            smoothing: Smoothing::Projective { blend_s: 0.06 },
+            correction_s: 0.06,
             timeline: TimelineTuning { buffered_gaps: 1.5, longest_gap_s: 0.2, reach_m: 3.0 },
             bodies: Bodies::Dynamic,
             blend: BlendTuning {
@@ -53,28 +53,30 @@ impl Tuning {
                 contact_weight: 0.9,
                 longest_hold_s: 0.6,
                 longest_wait_s: 0.08,
+                waits_for_any_rebound: false,
             },
             agrees_on_impacts: false,
         }
     }
 
     fn shunt() -> Self {
+        let hybrid = Self::hybrid();
         Self {
-            sampler: SamplerTuning { acceleration_steps: 3, spin_steps: 1 },
+            sampler: SamplerTuning { acceleration_steps: 2, spin_steps: 1 },
             cadence: Cadence::Surprise(SurpriseTuning {
-                far: Allowance { drift_m: 0.3, gap_s: 0.34 },
-                near: Allowance { drift_m: 0.035, gap_s: 0.24 },
+                far: Allowance { drift_m: 0.12, gap_s: 0.34 },
+                near: Allowance { drift_m: 0.015, gap_s: 0.24 },
                 closing: Allowance { drift_m: 0.015, gap_s: 0.06 },
                 touching: Allowance { drift_m: 0.015, gap_s: 0.03 },
-                budget_per_s: 9.3,
-                lever_m: 0.7,
-                look_ahead_s: 0.05,
+                budget_per_s: 9.2,
+                lever_m: 0.5,
+                look_ahead_s: 0.04,
             }),
             predictor: Predictor::Arc,
-            smoothing: Smoothing::Spring { rate: 55.0 },
             timeline: TimelineTuning { buffered_gaps: 1.0, longest_gap_s: 0.1, reach_m: 8.0 },
+            blend: BlendTuning { waits_for_any_rebound: true, ..hybrid.blend },
             agrees_on_impacts: true,
-            ..Self::hybrid()
+            ..hybrid
         }
     }
 }

@@ -40,6 +40,7 @@ impl Field {
         let (now, me, tuning) = (self.now, session.number(), &self.tuning);
         let sampled = self.master.sampler.snapshot(&tuning.sampler).filter(|_| !self.is_muted);
         let steady = matches!(tuning.cadence, Cadence::Steady { .. });
+        let size = self.remotes.len();
         for link in session.links_mut() {
             let Some(remote) = self.remotes.iter_mut().find(|remote| remote.id == link.seat.id)
             else {
@@ -59,7 +60,7 @@ impl Field {
             } else {
                 Need::Far
             };
-            let audience = Audience { need, loss: link.loss_out };
+            let audience = Audience { need, loss: link.loss_out, round_trip_s, size };
             let report = remote.clock_lead.and_then(|lead| remote.agreement.poll_report(now, lead));
             if let Some(report) = report.filter(|_| !self.is_muted) {
                 remote.replica.handle_report();

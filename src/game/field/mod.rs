@@ -115,6 +115,9 @@ impl Field {
             self.tick = due - 2;
             self.master.sampler.handle_break();
         }
+        // A body is made at the end of a step, so it takes part from the next.
+        let frame_s = (due - self.tick + 2) as f32 * STEP_S;
+        threat::mark_touchable(&self.master, &mut self.remotes, frame_s);
         let others: Vec<Motion> = self.remotes.iter().filter_map(|remote| remote.present).collect();
         while self.tick < due {
             let start = time_of(self.tick);

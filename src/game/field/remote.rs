@@ -33,12 +33,14 @@ pub(super) struct Remote {
     pub present: Option<Motion>,
     /// It could hit the local master, and not just another replica that could.
     pub is_near: bool,
+    /// It is about to be within reach of another vehicle on this screen.
+    pub is_touchable: bool,
     /// The delay that it shares with the replicas that it could touch.
     pub past_s: f32,
     /// When it last touched the local master, on the local clock.
     pub touched_at: f64,
     /// At the end of the last step.
-    placed: Option<Motion>,
+    pub placed: Option<Motion>,
     hidden: Vec3,
     /// As drawn at the end of the step before last, and of the last.
     drawn: [Motion; 2],
@@ -58,6 +60,7 @@ impl Remote {
             clock_lead: None,
             present: None,
             is_near: false,
+            is_touchable: false,
             past_s: 0.0,
             touched_at: f64::NEG_INFINITY,
             placed: None,
@@ -92,7 +95,7 @@ impl Remote {
             return;
         };
         let mut motion = placement.motion;
-        if self.replica.is_solid(tuning) {
+        if self.replica.is_solid(self.is_touchable, tuning) {
             let body = *self.body.get_or_insert_with(|| {
                 let body = world.add_ranked(self.player.0, self.profile.kind, motion);
                 if tuning.bodies == Bodies::Kinematic {

@@ -6,6 +6,8 @@ use crate::replication::{Approach, Bodies, Tuning};
 
 /// Time for a few snapshots before a contact, so that one arrives even on a lossy link.
 const NOTICE_S: f32 = 0.2;
+/// Allows for a new snapshot moving a replica. It keeps its body to twice this.
+const BODY_REACH_M: f32 = 0.5;
 
 /// Brings to the present every replica that could hit the master. Replicas that could hit each other
 /// get one time between them, or a spectator would see them overlap.
@@ -35,6 +37,25 @@ pub(super) fn assess(master: &Master, remotes: &mut [Remote], all_near: bool, tu
         if is_near {
             remote.replica.handle_threat();
         }
+    }
+}
+
+/// Marks the replicas that could touch anything within `frame_s`. The rest cost the physics nothing.
+pub(super) fn mark_touchable(master: &Master, remotes: &mut [Remote], frame_s: f32) {
+    let placed = |remote: &Remote| {
+        let motion = remote.placed.filter(|_| remote.replica.is_threatened())?;
+        Some((motion, remote.profile.kind.spec().radius))
+    };
+    let mut vehicles: Vec<_> = remotes.iter().map(placed).collect();
+    vehicles.push(Some((master.motion, master.kind.spec().radius)));
+    for (index, remote) in remotes.iter_mut().enumerate() {
+        let reach_m = if remote.body.is_some() { 2.0 * BODY_REACH_M } else { BODY_REACH_M };
+        let mut others = vehicles[..index].iter().chain(&vehicles[index + 1..]).flatten();
+        remote.is_touchable = vehicles[index].is_none_or(|(a, radius)| {
+            others.any(|(b, other_radius)| {
+                Approach::between(&a, b, radius + other_radius).could_meet(frame_s, reach_m)
+            })
+        });
     }
 }
 

@@ -25,7 +25,7 @@ const REMOVALS: [(&str, Removal); 9] = [
     }),
     ("prediction along arcs", |ours, hybrid| ours.predictor = hybrid.predictor),
     ("lightly filtered snapshots", |ours, hybrid| ours.sampler = hybrid.sampler),
-    ("spring correction", |ours, hybrid| ours.smoothing = hybrid.smoothing),
+    ("waiting for any rebound", |ours, _| ours.blend.waits_for_any_rebound = false),
     ("a longer reach of the present", |ours, hybrid| {
         ours.timeline.reach_m = hybrid.timeline.reach_m
     }),
@@ -48,6 +48,7 @@ struct Row {
     race_traffic: Traffic,
     race_near_m: Option<f32>,
     crashes: CrashScore,
+    pile_ups: CrashScore,
 }
 
 impl Ingredients {
@@ -56,20 +57,24 @@ impl Ingredients {
         drives: &DriveSet,
         cases: &[Case],
     ) -> Result<Self, Error> {
-        let [typical, rough] = ["typical", "rough"].map(NamedLink::preset);
+        let [lan, typical, rough] = ["lan", "typical", "rough"].map(NamedLink::preset);
         let rows = workshop.each("Ingredients", &REMOVALS, |&(without, remove)| {
             let mut contender = Contender::from(Method::Shunt);
             remove(&mut contender.tuning, &Tuning::of(Method::Hybrid));
             let race = Fixture::Race(8).play(contender, &typical, workshop.seed)?;
-            let two_car = cases.iter().filter(|case| Family::TWO_CAR.contains(&case.family));
-            let tallies =
-                two_car.map(|case| case.tally(contender, &rough)).collect::<Result<Vec<_>, _>>()?;
+            let crashes = |families: &[Family], link| {
+                let chosen = cases.iter().filter(|case| families.contains(&case.family));
+                let tallies: Result<Vec<_>, _> =
+                    chosen.map(|case| case.tally(contender, link)).collect();
+                tallies.map(|tallies| CrashTally::merge(&tallies).score())
+            };
             Ok(Row {
                 without,
                 drives: mean(&drives.replay(contender, &typical, workshop.seed)?),
                 race_traffic: race.traffic,
                 race_near_m: race.tracking.near.map(|near| near.distance_m.p95),
-                crashes: CrashTally::merge(&tallies).score(),
+                crashes: crashes(&Family::TWO_CAR, &rough)?,
+                pile_ups: crashes(&[Family::PileUp], &lan)?,
             })
         })?;
         Ok(Self(rows))
@@ -79,7 +84,7 @@ impl Ingredients {
         page.heading("What each ingredient contributes");
         page.paragraph(
             "Each row is shunt with one part taken out. The drives and the 8-car race are on typical, \
-             and the two-car crashes on rough, where the parts differ most.",
+             the two-car crashes on rough and the pile-ups on lan, where the parts differ most.",
         );
         let mut table = Table::new([
             "Without",
@@ -88,8 +93,9 @@ impl Ingredients {
             "Race: near p95, cm",
             "Crashes: velocity error p50 / p90, %",
             "One-sided or twice, %",
+            "Pile-ups: mean error, %",
         ]);
-        for Row { without, drives, race_traffic, race_near_m, crashes } in &self.0 {
+        for Row { without, drives, race_traffic, race_near_m, crashes, pile_ups } in &self.0 {
             table.row([
                 without.to_string(),
                 drives.to_string(),
@@ -97,6 +103,7 @@ impl Ingredients {
                 figure(race_near_m.map(|metres| 100.0 * metres), 1),
                 velocity_error(crashes),
                 percent(crashes.bad_hits()),
+                percent(pile_ups.velocity_error.map(|error| error.mean)),
             ]);
         }
         page.table(table);

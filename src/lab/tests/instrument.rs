@@ -3,7 +3,7 @@
 use super::*;
 use crate::lab::Summary;
 use crate::lab::score::Tracking;
-use crate::replication::{Mode, Smoothing};
+use crate::replication::Mode;
 
 fn head_on() -> Scenario {
     cars(3.5, &[(-22.0, 0.0, 20.0), (22.0, 0.4, -20.0)])
@@ -49,7 +49,7 @@ fn no_blending_shows_in_the_pops_and_the_error() {
     let mut broken = sound.clone();
     let blend = &mut broken.tuning.blend;
     (blend.release_s, blend.contact_weight, blend.longest_hold_s) = (1e-6, 0.0, -1.0);
-    broken.tuning.smoothing = Smoothing::Projective { blend_s: 1e-6 };
+    broken.tuning.correction_s = 1e-6;
     let [sound, broken] = [sound, broken].map(|trial| Tracking::of(&trial.run().unwrap()));
     assert!(broken.pop_m.unwrap().max > 2.0 * sound.pop_m.unwrap().max);
     assert!(broken.visible_pops_per_minute > sound.visible_pops_per_minute);
