@@ -120,7 +120,7 @@ impl Agreement {
             return None;
         }
         self.note_felt(now, direction * owed);
-        // Level with the centre: no other hull is there to keep it from rolling over.
+        // Level with the centre, as a hit in local physics is.
         let point = master.position + master.rotation * report.arm.with_y(0.0);
         Some(Shortfall { velocity_change: direction * owed, point })
     }

@@ -288,6 +288,8 @@ impl World {
                 let rigid = &mut self.physics.bodies[body.id.0];
                 let wrench = Wrench { force: rigid.user_force(), torque: rigid.user_torque() };
                 exert(rigid, Wrench::default());
+                // Two upright edges meet at one point, at either end, which would tip a car over.
+                rigid.set_enabled_rotations(false, true, false, false);
                 (body.id, *rigid.position(), wrench)
             })
             .collect();
@@ -297,6 +299,7 @@ impl World {
         for (id, pose, wrench) in before {
             let rigid = &mut self.physics.bodies[id.0];
             rigid.set_position(pose, true);
+            rigid.set_enabled_rotations(true, true, true, false);
             exert(rigid, wrench);
         }
     }
@@ -374,7 +377,13 @@ fn contact(physics: &PhysicsWorld, pair: &ContactPair) -> Option<Contact> {
     match [pair.collider1, pair.collider2]
         .map(|collider| physics.colliders[collider].parent().map(BodyId))
     {
-        [Some(a), b] => Some(Contact { a, b, point, impulse: -on_second }),
+        [Some(a), Some(b)] => {
+            // Upright faces and edges touch along their height, and the solver's point is any of it.
+            let [first, second] = [a, b].map(|id| physics.bodies[id.0].translation().y);
+            let point = point.with_y(first.midpoint(second));
+            Some(Contact { a, b: Some(b), point, impulse: -on_second })
+        }
+        [Some(a), None] => Some(Contact { a, b: None, point, impulse: -on_second }),
         [None, Some(a)] => Some(Contact { a, b: None, point, impulse: on_second }),
         [None, None] => None,
     }
