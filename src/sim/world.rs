@@ -34,13 +34,16 @@ const MAX_DEPENETRATION_SPEED: f32 = 2.0;
 const MOST_SPLITS: usize = 3;
 /// The solver is unsteady over shorter times.
 const SHORTEST_S: f32 = 2e-4;
-/// Enough for the solver to share an impact evenly between its contact points.
-const IMPACT_ITERATIONS: usize = 8;
 /// What touches within this time of an impact's first contact shares in it.
 const IMPACT_S: f32 = 2.0 * STEP_S;
-/// How far apart two points may be for rapier to expect their contact: its default, and in an impact.
-const SIGHT_M: f32 = 0.02;
-const IMPACT_SIGHT_M: f32 = 0.2;
+
+/// rapier's defaults.
+const ORDINARY: Care = Care { sight_m: 0.02, iterations: 1 };
+/// The moment of an impact is only an estimate, and the impact must not begin before it is solved.
+const UP_TO_IMPACT: Care = Care { sight_m: 0.0, iterations: 1 };
+/// Enough to share an impact evenly along a bumper.
+const IN_IMPACT: Care = Care { sight_m: 0.2, iterations: 8 };
+const AFTER_IMPACT: Care = Care { sight_m: 0.02, iterations: 2 };
 
 /// One for each player in a full match.
 const RANKS: usize = 16;
@@ -48,6 +51,13 @@ const RANKS: usize = 16;
 const HULLS: Group = Group::GROUP_1;
 const SHELLS: Group = Group::GROUP_2;
 const MAP: Group = Group::GROUP_3;
+
+/// How closely the solver looks at contacts.
+struct Care {
+    /// Points that are further apart are not expected to touch.
+    sight_m: f32,
+    iterations: usize,
+}
 
 struct Material {
     friction: f32,
@@ -237,13 +247,13 @@ impl World {
         for _ in 0..MOST_SPLITS {
             let Some(seconds) = self.foresee_impacts(left_s) else { break };
             if seconds > SHORTEST_S {
-                self.advance(seconds, SIGHT_M);
+                self.advance(seconds, UP_TO_IMPACT);
                 left_s -= seconds;
             }
             self.resolve_impacts();
         }
         if left_s > SHORTEST_S {
-            self.advance(left_s, SIGHT_M);
+            self.advance(left_s, if self.crumples.is_empty() { ORDINARY } else { AFTER_IMPACT });
         }
         for bounce in self.crumples.end_step() {
             // Through the centres of mass, so that it adds no spin.
@@ -294,7 +304,7 @@ impl World {
             })
             .collect();
         let gravity = std::mem::take(&mut self.physics.gravity);
-        self.advance(IMPACT_S, IMPACT_SIGHT_M);
+        self.advance(IMPACT_S, IN_IMPACT);
         self.physics.gravity = gravity;
         for (id, pose, wrench) in before {
             let rigid = &mut self.physics.bodies[id.0];
@@ -304,11 +314,10 @@ impl World {
         }
     }
 
-    fn advance(&mut self, seconds: f32, sight_m: f32) {
+    fn advance(&mut self, seconds: f32, Care { sight_m, iterations }: Care) {
         // Nothing that the solver remembers from the last step holds during an impact.
         let (parameters, is_calm) =
             (&mut self.physics.integration_parameters, self.crumples.is_empty());
-        let iterations = if is_calm { 1 } else { IMPACT_ITERATIONS };
         parameters.dt = seconds;
         parameters.normalized_prediction_distance = sight_m;
         parameters.contact_recycling = is_calm;
