@@ -8,11 +8,16 @@ const APART_S: f64 = 0.25;
 const FRESH_IMPACT_M_PER_S: f32 = 1.5;
 /// The two screens' contacts are rarely further apart in time than this.
 const SKEW_S: f64 = 0.04;
+/// After a crash, a path that is predicted further ahead is no surer than local physics.
+const FRESH_S: f64 = 0.09;
+const AGREEING_M: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BlendTuning {
     /// How long the weight takes to fall from 1 to 0.
     pub release_s: f64,
+    /// It falls this many times faster again for each metre or radian that the body is off the path.
+    pub haste_per_m: f32,
     /// The weight falls only this far while contact lasts, so that a pushed replica has mass and
     /// still returns to its master's path.
     pub contact_weight: f32,
@@ -70,6 +75,20 @@ impl Blend {
         }
     }
 
+    /// Hastens the release of a body that a fresh snapshot shows to be on the wrong course.
+    pub(super) fn handle_dispute(
+        &mut self,
+        apart_m: f32,
+        age_s: f64,
+        step_s: f32,
+        tuning: &BlendTuning,
+    ) {
+        if let Some(released_at) = self.released_at.as_mut().filter(|_| age_s < FRESH_S) {
+            *released_at -=
+                f64::from(tuning.haste_per_m * (apart_m - AGREEING_M).max(0.0) * step_s);
+        }
+    }
+
     pub(super) fn weight(&self, now: f64, tuning: &BlendTuning) -> f32 {
         let Some(released_at) = self.released_at else { return 1.0 };
         // The weight applies at every step and so compounds: it must leave 1 very slowly.
@@ -84,6 +103,7 @@ mod tests {
 
     const TUNING: BlendTuning = BlendTuning {
         release_s: 0.4,
+        haste_per_m: 6.0,
         contact_weight: 0.9,
         longest_hold_s: 0.6,
         longest_wait_s: 0.1,
@@ -104,6 +124,19 @@ mod tests {
         blend.review(10.35, &from(10.1), &TUNING);
         assert!(blend.weight(10.55, &TUNING) < 0.9);
         assert_eq!(blend.weight(10.76, &TUNING), 0.0);
+    }
+
+    #[test]
+    fn only_a_fresh_snapshot_that_disagrees_hastens_the_release() {
+        let weight = |apart_m, age_s| {
+            let mut blend = Blend::default();
+            blend.handle_contact(10.0, 20.0);
+            blend.review(10.1, &from(10.05), &TUNING);
+            blend.handle_dispute(apart_m, age_s, 0.1, &TUNING);
+            blend.weight(10.2, &TUNING)
+        };
+        assert!(weight(0.1, 0.05) > 0.95 && weight(1.0, 0.2) > 0.95);
+        assert_eq!(weight(1.0, 0.05), 0.0);
     }
 
     #[test]

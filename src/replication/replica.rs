@@ -198,6 +198,11 @@ impl Replica {
             return Some(Placement { motion: path, jumped: was_reset || strayed || !self.ghost });
         }
 
+        if let Some(body) = simulated {
+            let apart_m =
+                body.position.distance(path.position) + body.rotation.angle_between(path.rotation);
+            self.blend.handle_dispute(apart_m, now - newest.time, step_s, &tuning.blend);
+        }
         let weight = self.blend_weight(tuning);
         if weight > 0.5 {
             // The blend does the easing, towards the newest path and not a mix with stale ones.

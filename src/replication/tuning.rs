@@ -50,6 +50,7 @@ impl Tuning {
             bodies: Bodies::Dynamic,
             blend: BlendTuning {
                 release_s: 0.4,
+                haste_per_m: 0.0,
                 contact_weight: 0.9,
                 longest_hold_s: 0.6,
                 longest_wait_s: 0.08,
@@ -74,7 +75,7 @@ impl Tuning {
             }),
             predictor: Predictor::Arc,
             timeline: TimelineTuning { buffered_gaps: 1.0, longest_gap_s: 0.1, reach_m: 8.0 },
-            blend: BlendTuning { waits_for_any_rebound: true, ..hybrid.blend },
+            blend: BlendTuning { haste_per_m: 6.0, waits_for_any_rebound: true, ..hybrid.blend },
             agrees_on_impacts: true,
             ..hybrid
         }

@@ -16,7 +16,7 @@ use crate::replication::{Cadence, Method, SurpriseTuning, Tuning};
 /// Takes one part out of `shunt`, given `hybrid`.
 type Removal = fn(&mut Tuning, &Tuning);
 
-const REMOVALS: [(&str, Removal); 9] = [
+const REMOVALS: [(&str, Removal); 10] = [
     ("nothing: all of shunt", |_, _| {}),
     ("sending on surprise", |ours, hybrid| ours.cadence = hybrid.cadence),
     ("fewer snapshots to far players", |ours, _| surprise(ours, |it| it.far = it.near)),
@@ -26,6 +26,7 @@ const REMOVALS: [(&str, Removal); 9] = [
     ("prediction along arcs", |ours, hybrid| ours.predictor = hybrid.predictor),
     ("lightly filtered snapshots", |ours, hybrid| ours.sampler = hybrid.sampler),
     ("waiting for any rebound", |ours, _| ours.blend.waits_for_any_rebound = false),
+    ("haste when the network disagrees", |ours, _| ours.blend.haste_per_m = 0.0),
     ("a longer reach of the present", |ours, hybrid| {
         ours.timeline.reach_m = hybrid.timeline.reach_m
     }),
@@ -47,6 +48,7 @@ struct Row {
     drives: Fidelity,
     race_traffic: Traffic,
     race_near_m: Option<f32>,
+    derby_near_m: Option<f32>,
     crashes: CrashScore,
     pile_ups: CrashScore,
 }
@@ -62,6 +64,7 @@ impl Ingredients {
             let mut contender = Contender::from(Method::Shunt);
             remove(&mut contender.tuning, &Tuning::of(Method::Hybrid));
             let race = Fixture::Race(8).play(contender, &typical, workshop.seed)?;
+            let derby = Fixture::Derby.play(contender, &typical, workshop.seed)?;
             let crashes = |families: &[Family], link| {
                 let chosen = cases.iter().filter(|case| families.contains(&case.family));
                 let tallies: Result<Vec<_>, _> =
@@ -73,6 +76,7 @@ impl Ingredients {
                 drives: mean(&drives.replay(contender, &typical, workshop.seed)?),
                 race_traffic: race.traffic,
                 race_near_m: race.tracking.near.map(|near| near.distance_m.p95),
+                derby_near_m: derby.tracking.near.map(|near| near.distance_m.p95),
                 crashes: crashes(&Family::TWO_CAR, &rough)?,
                 pile_ups: crashes(&[Family::PileUp], &lan)?,
             })
@@ -83,24 +87,28 @@ impl Ingredients {
     pub(super) fn describe(&self, page: &mut Page) {
         page.heading("What each ingredient contributes");
         page.paragraph(
-            "Each row is shunt with one part taken out. The drives and the 8-car race are on typical, \
+            "Each row is shunt with one part taken out. The drives and the 8-car matches are on typical, \
              the two-car crashes on rough and the pile-ups on lan, where the parts differ most.",
         );
         let mut table = Table::new([
             "Without",
             "Drives: error cm / pop cm / packets/s",
             "Race: B/s",
-            "Race: near p95, cm",
+            "Near p95, race / derby, cm",
             "Crashes: velocity error p50 / p90, %",
             "One-sided or twice, %",
             "Pile-ups: mean error, %",
         ]);
-        for Row { without, drives, race_traffic, race_near_m, crashes, pile_ups } in &self.0 {
+        for Row { without, drives, race_traffic, race_near_m, derby_near_m, crashes, pile_ups } in
+            &self.0
+        {
             table.row([
                 without.to_string(),
                 drives.to_string(),
                 format!("{:.0}", race_traffic.bytes_per_s),
-                figure(race_near_m.map(|metres| 100.0 * metres), 1),
+                [race_near_m, derby_near_m]
+                    .map(|near| figure(near.map(|m| 100.0 * m), 1))
+                    .join(" / "),
                 velocity_error(crashes),
                 percent(crashes.bad_hits()),
                 percent(pile_ups.velocity_error.map(|error| error.mean)),
