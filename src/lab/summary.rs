@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use super::input::Driving;
 use super::outcome::Outcome;
 use super::score::{self, CrashScore, CrashTally, Fidelity, Spread, Tracking, Traffic};
 use super::{Error, Scenario, Subject, Trial, single};
@@ -23,6 +24,8 @@ pub(crate) struct Summary {
     chaos_floor: Option<CrashScore>,
     replay: Option<Fidelity>,
     textbook: Option<Fidelity>,
+    #[serde(skip)]
+    has_bots: bool,
 }
 
 impl Summary {
@@ -34,6 +37,7 @@ impl Summary {
         chaos_floor: None,
         replay: None,
         textbook: None,
+        has_bots: false,
     };
 
     /// Runs a trial, and writes its traces and scores to `out`.
@@ -49,6 +53,10 @@ impl Summary {
                     traffic: Some(Traffic::between_all(&outcome)),
                     crashes,
                     chaos_floor,
+                    has_bots: scenario
+                        .entrants
+                        .iter()
+                        .any(|entrant| matches!(entrant.driving, Driving::Bot(_))),
                     ..Self::EMPTY
                 }
             }
@@ -126,6 +134,12 @@ impl fmt::Display for Summary {
         }
         if let Some(crashes) = &self.crashes {
             write_crashes(f, crashes)?;
+            if self.has_bots {
+                writeln!(
+                    f,
+                    "Bots steer by their own screens, so these are not the crashes that `single` has. To compare the two, use `inputs`."
+                )?;
+            }
         }
         match &self.chaos_floor {
             Some(floor) => write_spread(

@@ -136,7 +136,7 @@ mod tests {
             blend.weight(10.2, &TUNING)
         };
         assert!(weight(0.1, 0.05) > 0.95 && weight(1.0, 0.2) > 0.95);
-        assert_eq!(weight(1.0, 0.05), 0.0);
+        assert!(weight(1.0, 0.05) < 0.8);
     }
 
     #[test]

@@ -37,7 +37,7 @@ pub(super) fn read<const N: usize>(
     let mut splitter = Splitter::new(delimiter);
     for (text, line) in text.lines().zip(1..).skip(header_line) {
         let record = splitter.split(text);
-        if record.iter().all(|cell| cell.is_empty()) || text.trim_start().starts_with('#') {
+        if record.iter().all(|cell| cell.is_empty()) || is_comment(&record[0]) {
             continue;
         }
         if record.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
@@ -96,6 +96,13 @@ fn column_name(cell: &str) -> String {
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join("_")
+}
+
+/// A spreadsheet's `#N/A` or `#DIV/0!` is a fault in a row, and not a comment.
+fn is_comment(first_cell: &str) -> bool {
+    let is_fault =
+        first_cell == "#n/a" || (first_cell.ends_with(['!', '?']) && !first_cell.contains(' '));
+    first_cell.starts_with('#') && !is_fault
 }
 
 /// A comma inside one cell can only be a decimal comma, or beside a point, a thousands mark.
@@ -166,6 +173,7 @@ mod tests {
         for (text, message) in [
             ("t,delay\n0,1\n", ":1: the header has column `delay_ms` nowhere; expected t,delay_ms"),
             ("t,delay_ms\n\n0,nan\n", ":3: `delay_ms` is \"nan\", which is not a finite number"),
+            ("t,delay_ms\n#ref!,1\n", ":2: `t` is \"#ref!\", which is not a finite number"),
             ("t,delay_ms\n0,1,5\n", ":2: 3 values under 2 columns"),
             ("0,1\n", ":1: there is no header; expected t,delay_ms"),
             ("t,delay_ms\n", ":1: there are no rows under the header"),
