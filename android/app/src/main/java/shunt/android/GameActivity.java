@@ -22,7 +22,7 @@ public final class GameActivity extends Activity implements SurfaceHolder.Callba
     /** Also the name that {@code cargo android run} filters the log by. */
     static final String LOG_TAG = "shunt";
 
-    private static final float REFRESH_RATE_HZ = 60;
+    private static final int REFRESH_RATE_HZ = 60;
     /** Well under the 5 s after which Android calls an app unresponsive. */
     private static final int LAST_FRAME_TIMEOUT_MS = 2000;
 
@@ -147,11 +147,17 @@ public final class GameActivity extends Activity implements SurfaceHolder.Callba
         QuadNative.surfaceOnSurfaceChanged(view.getHolder().getSurface(), width, height);
     }
 
-    /** A faster screen would only cost battery. API 23 deprecates this field, and later ones do not. */
+    /** A faster screen would only cost battery. */
     @SuppressWarnings("deprecation")
     private void askForRefreshRate() {
         WindowManager.LayoutParams layout = getWindow().getAttributes();
         layout.preferredRefreshRate = REFRESH_RATE_HZ;
+        // Older versions match the screen's own rates bit for bit, so 60 would miss 60.000004.
+        for (float rate : getWindowManager().getDefaultDisplay().getSupportedRefreshRates()) {
+            if (Math.round(rate) == REFRESH_RATE_HZ) {
+                layout.preferredRefreshRate = rate;
+            }
+        }
         getWindow().setAttributes(layout);
     }
 
