@@ -3,6 +3,7 @@ package shunt.android;
 import android.app.Activity;
 import android.app.AlertDialog;
 import android.content.DialogInterface;
+import android.media.AudioAttributes;
 import android.os.Build;
 import android.os.VibrationEffect;
 import android.os.Vibrator;
@@ -15,6 +16,9 @@ final class Phone implements Host {
     private static final int LONGEST_PULSE_MS = 70;
     private static final int WEAKEST_AMPLITUDE = 80;
     private static final int STRONGEST_AMPLITUDE = 255;
+    /** Without a usage, Android takes a short pulse for touch feedback, which the player may have off. */
+    private static final AudioAttributes GAME_USAGE =
+            new AudioAttributes.Builder().setUsage(AudioAttributes.USAGE_GAME).build();
 
     private final Activity activity;
     private final View view;
@@ -147,12 +151,15 @@ final class Phone implements Host {
                 .show();
     }
 
+    /** The replacement for this form of {@code vibrate} needs API 33. */
+    @SuppressWarnings("deprecation")
     private void pulse(float strength) {
         Vibrator vibrator = activity.getSystemService(Vibrator.class);
         if (vibrator != null && vibrator.hasVibrator()) {
-            vibrator.vibrate(VibrationEffect.createOneShot(
+            VibrationEffect pulse = VibrationEffect.createOneShot(
                     between(SHORTEST_PULSE_MS, LONGEST_PULSE_MS, strength),
-                    between(WEAKEST_AMPLITUDE, STRONGEST_AMPLITUDE, strength)));
+                    between(WEAKEST_AMPLITUDE, STRONGEST_AMPLITUDE, strength));
+            vibrator.vibrate(pulse, GAME_USAGE);
         }
     }
 
