@@ -26,7 +26,8 @@
         android:label="@string/app_name"
         android:theme="@style/Game">
 
-        <!-- The game cannot restart within its process, so it takes every change as it comes. -->
+        <!-- The game cannot restart within its process, so it takes changes as they come.
+             Debian's framework resources lack `assetsPaths` and `grammaticalGender`. -->
         <activity
             android:name="shunt.android.GameActivity"
             android:configChanges="colorMode|density|fontScale|fontWeightAdjustment|keyboard|keyboardHidden|layoutDirection|locale|mcc|mnc|navigation|orientation|screenLayout|screenSize|smallestScreenSize|touchscreen|uiMode"
