@@ -182,10 +182,11 @@ fn write_tracking(f: &mut fmt::Formatter<'_>, tracking: &Tracking) -> fmt::Resul
 }
 
 fn write_crashes(f: &mut fmt::Formatter<'_>, crashes: &CrashScore) -> fmt::Result {
-    let CrashScore { hits, one_sided, felt_twice, passed_through, gained_energy, .. } = crashes;
+    let CrashScore { hits, one_sided, felt_twice, phantom, passed_through, gained_energy, .. } =
+        crashes;
     writeln!(
         f,
-        "Hits: {hits}, of which {one_sided} felt by one side only and {felt_twice} felt twice"
+        "Hits: {hits}, of which {one_sided} felt by one side only, {felt_twice} felt twice and {phantom} phantom"
     )?;
     writeln!(f, "Passed through: {passed_through}. Gained energy: {gained_energy}.")?;
     write_spread(

@@ -39,7 +39,7 @@ impl Tuning {
         }
     }
 
-    /// Tuned in the lab for the least error in drives and crashes, as `shunt` is.
+    /// Tuned in the lab on drives and crashes. As published, it keeps to the past unless a collision is possible.
     fn hybrid() -> Self {
         Self {
             sampler: SamplerTuning { acceleration_steps: 6, spin_steps: 3 },

@@ -173,7 +173,7 @@ impl Crashes {
                 format!("Link ({crashes})").as_str(),
                 "Method",
                 "Velocity error p50 / p90, %",
-                "Hits / one-sided / twice",
+                "Hits / one-sided / twice / phantom",
                 "Gap p90, ms / cm",
                 "Converged p95, s",
                 "Through / energy",
@@ -185,7 +185,9 @@ impl Crashes {
                     link.clone(),
                     method.clone(),
                     velocity_error(score),
-                    format!("{} / {} / {}", score.hits, score.one_sided, score.felt_twice),
+                    [score.hits, score.one_sided, score.felt_twice, score.phantom]
+                        .map(|count| count.to_string())
+                        .join(" / "),
                     format!(
                         "{} / {}",
                         figure(score.contact_gap_s.map(|gap| gap.p90 * 1000.0), 0),

@@ -6,6 +6,7 @@ use super::crashes::velocity_error;
 use super::target::Target;
 use super::workshop::{Contender, NamedLink, Workshop, crossed};
 use crate::lab::score::{CrashScore, CrashTally};
+use crate::lab::summary::NUDGE_M;
 use crate::lab::{Error, Subject, single, suite};
 use crate::measure::page::{Page, Table};
 use crate::replication::Method;
@@ -14,7 +15,14 @@ use crate::sim::Kind;
 const CASES_A_PAIRING: usize = 6;
 
 #[derive(Serialize)]
-pub(super) struct Pairings(Vec<([Kind; 2], CrashScore)>);
+pub(super) struct Pairings(Vec<Row>);
+
+#[derive(Serialize)]
+struct Row {
+    kinds: [Kind; 2],
+    score: CrashScore,
+    chaos_floor: CrashScore,
+}
 
 impl Pairings {
     pub(super) fn measure(workshop: &Workshop) -> Result<Self, Error> {
@@ -26,16 +34,19 @@ impl Pairings {
                 let scenario = suite::pairing([a, b], index, workshop.seed);
                 let seed = workshop.seed.wrapping_add(index as u64);
                 let outcome = contender.run(Subject::Scenario(&scenario), &link, seed)?;
-                Ok(CrashTally::of(&outcome, &single::run(&scenario, seed, 0.0)))
+                let [truth, nudged] = [0.0, NUDGE_M].map(|m| single::run(&scenario, seed, m));
+                Ok([&outcome, &nudged].map(|outcome| CrashTally::of(outcome, &truth)))
             };
             let tallies = (0..CASES_A_PAIRING).map(tally).collect::<Result<Vec<_>, Error>>()?;
-            Ok(([a, b], CrashTally::merge(&tallies).score()))
+            let [score, chaos_floor] =
+                [0, 1].map(|n| CrashTally::merge(tallies.iter().map(|both| &both[n])).score());
+            Ok(Row { kinds: [a, b], score, chaos_floor })
         })?;
         Ok(Self(scores))
     }
 
     pub(super) fn targets(&self) -> Vec<Target> {
-        let through = self.0.iter().map(|(_, score)| score.passed_through).sum();
+        let through = self.0.iter().map(|row| row.score.passed_through).sum();
         vec![Target::none("All pairings of kinds: passed through", through)]
     }
 
@@ -47,13 +58,15 @@ impl Pairings {
         let mut table = Table::new([
             "Pairing",
             "Velocity error p50 / p90, %",
+            "Chaos floor",
             "Hits / one-sided / twice",
             "Passed through",
         ]);
-        for ([a, b], score) in &self.0 {
+        for Row { kinds: [a, b], score, chaos_floor } in &self.0 {
             table.row([
                 format!("{a} and {b}"),
                 velocity_error(score),
+                velocity_error(chaos_floor),
                 format!("{} / {} / {}", score.hits, score.one_sided, score.felt_twice),
                 score.passed_through.to_string(),
             ]);

@@ -8,9 +8,10 @@ use crate::lab::Error;
 use crate::measure::page::Table;
 
 const FORMAT: u32 = 1;
-/// Another platform's sines and cosines differ in the last bit, and crashes magnify that. So a
-/// figure has slipped only when it is worse by this share of its limit.
-const TOLERANCE: f32 = 0.2;
+/// Crashes magnify any change to the physics, so a figure that still meets its target has slipped
+/// only when it is worse by both of these shares: of what it was, and of its limit.
+const TOLERANCE: f32 = 0.25;
+const LEAST_TOLERANCE: f32 = 0.02;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Target {
@@ -110,7 +111,10 @@ impl Record {
             let Some(target) = now.iter().find(|target| target.name == before.name) else {
                 return Some(format!("{} is no longer measured", before.name));
             };
-            let has_slipped = target.excess_over(before.measured?) > TOLERANCE * before.limit.abs();
+            let recorded = before.measured?;
+            let slack = (TOLERANCE * recorded.abs()).max(LEAST_TOLERANCE * before.limit.abs());
+            let has_slipped =
+                target.excess_over(recorded) > slack || (before.is_met() && !target.is_met());
             let [was, is] = [before, target].map(|target| target.amount(target.measured));
             has_slipped.then(|| format!("{} went from {was} to {is}", target.name))
         };
@@ -135,8 +139,9 @@ mod tests {
         let error = |cm| Target::at_most("Error", cm, 10.0, "cm");
         let time = |ms| Target::at_most("Time", ms, 1.0, "ms").timed();
         let record = Record::new(vec![error(4.0), time(0.5)]);
-        assert!(record.slips(&[error(5.0), time(9.0)]).is_empty());
+        assert!(record.slips(&[error(4.5), time(9.0)]).is_empty());
         assert_eq!(record.slips(&[error(7.0)]), ["Error went from 4 cm to 7 cm"]);
+        assert_eq!(Record::new(vec![error(9.9)]).slips(&[error(10.1)]).len(), 1);
         assert_eq!(record.slips(&[]), ["Error is no longer measured"]);
     }
 }

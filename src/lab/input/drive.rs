@@ -13,6 +13,8 @@ const MAX_COORDINATE_M: f64 = 2000.0;
 const MAX_SPEED_M_PER_S: f64 = 100.0;
 /// Allows for positions and times that were rounded when they were written.
 const ROUNDING_M: f64 = 0.2;
+/// Rows that are closer in time say more about rounding than about velocity.
+const LEAST_SPAN_S: f64 = 0.004;
 
 /// Its time starts at 0.
 #[derive(Clone, Debug)]
@@ -94,12 +96,14 @@ impl Point {
 
 /// The rate of change at one point: that of the parabola through it and its neighbours.
 fn slope(points: &[Point], index: usize, change: impl Fn(&Point, &Point) -> Vec3) -> Vec3 {
-    let span = |first: usize| {
-        let (a, b) = (points.get(first)?, points.get(first + 1)?);
+    let here = &points[index];
+    let earlier = points[..points.partition_point(|point| point.t <= here.t - LEAST_SPAN_S)].last();
+    let later = points.get(points.partition_point(|point| point.t < here.t + LEAST_SPAN_S));
+    let span = |a: &Point, b: &Point| {
         let seconds = (b.t - a.t) as f32;
-        Some((change(a, b) / seconds, seconds))
+        (change(a, b) / seconds, seconds)
     };
-    match (index.checked_sub(1).and_then(span), span(index)) {
+    match (earlier.map(|earlier| span(earlier, here)), later.map(|later| span(here, later))) {
         (Some((before, early)), Some((after, late))) => before.lerp(after, early / (early + late)),
         (before, after) => before.or(after).map_or(Vec3::ZERO, |(rate, _)| rate),
     }
@@ -110,6 +114,14 @@ mod tests {
     use super::*;
 
     const HEADER: &str = "t,x,y,z,qx,qy,qz,qw\n";
+
+    #[test]
+    fn bunched_rows_give_no_absurd_velocity() {
+        let rows = [(0.0, 0.0), (0.1, 2.0), (0.10001, 2.1), (0.2, 4.0)];
+        let rows = rows.map(|(t, x)| format!("{t},{x},0,0,0,0,0,1\n")).concat();
+        let Drive(trail) = Drive::parse(&format!("t,x,y,z,qx,qy,qz,qw\n{rows}")).unwrap();
+        assert!(trail.samples().all(|(_, motion)| (motion.velocity.x - 20.0).abs() < 1.5));
+    }
 
     #[test]
     fn velocity_is_recovered_from_irregular_rows() {

@@ -53,6 +53,12 @@ pub(super) fn read<const N: usize>(
             else {
                 continue;
             };
+            if delimiter == b',' && is_ambiguous(text) {
+                let cause = format!(
+                    "`{name}` is {text:?}, where the comma could mark decimals or thousands"
+                );
+                return Err(Problem::on_line(line, cause));
+            }
             let fault = || {
                 Problem::on_line(
                     line,
@@ -105,7 +111,15 @@ fn is_comment(first_cell: &str) -> bool {
     first_cell.starts_with('#') && !is_fault
 }
 
-/// A comma inside one cell can only be a decimal comma, or beside a point, a thousands mark.
+fn is_ambiguous(cell: &str) -> bool {
+    let digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    cell.trim_start_matches(['-', '+']).split_once(',').is_some_and(|(whole, rest)| {
+        let could_lead = (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+        could_lead && rest.len() == 3 && digits(whole) && digits(rest)
+    })
+}
+
+/// A comma inside one cell is a decimal comma, or beside a point, a thousands mark.
 fn number(cell: &str) -> Option<f64> {
     let cell = cell.trim_start_matches('\'');
     let plain = match (cell.rfind(','), cell.rfind('.')) {
@@ -174,6 +188,10 @@ mod tests {
             ("t,delay\n0,1\n", ":1: the header has column `delay_ms` nowhere; expected t,delay_ms"),
             ("t,delay_ms\n\n0,nan\n", ":3: `delay_ms` is \"nan\", which is not a finite number"),
             ("t,delay_ms\n#ref!,1\n", ":2: `t` is \"#ref!\", which is not a finite number"),
+            (
+                "t,delay_ms\n0,\"1,500\"\n",
+                ":2: `delay_ms` is \"1,500\", where the comma could mark decimals or thousands",
+            ),
             ("t,delay_ms\n0,1,5\n", ":2: 3 values under 2 columns"),
             ("0,1\n", ":1: there is no header; expected t,delay_ms"),
             ("t,delay_ms\n", ":1: there are no rows under the header"),

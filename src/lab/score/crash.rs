@@ -40,6 +40,8 @@ pub(crate) struct CrashScore {
     pub hits: usize,
     pub one_sided: usize,
     pub felt_twice: usize,
+    /// Hits between vehicles that never touch without a network.
+    pub phantom: usize,
     pub contact_gap_s: Option<Spread>,
     pub contact_gap_m: Option<Spread>,
     /// Half a second after first contact, as a share of the change without a network.
@@ -71,8 +73,12 @@ impl CrashTally {
             tally.compare_velocity(player, outcome, truth);
         }
         tally.time_convergence(outcome);
-        if let Some(first) =
-            truth.felt.first().map(|felt| felt.t).filter(|t| t + AFTER_S <= truth.seconds)
+        if let Some(first) = truth
+            .felt
+            .first()
+            .or(outcome.felt.first())
+            .map(|felt| felt.t)
+            .filter(|t| t + AFTER_S <= truth.seconds)
         {
             tally.passed_through = hits::by_pair(truth)
                 .iter()
@@ -85,7 +91,12 @@ impl CrashTally {
     }
 
     fn compare_velocity(&mut self, player: u8, outcome: &Outcome, truth: &Outcome) {
-        let Some(first) = truth.felt.iter().find(|felt| felt.player == player).map(|felt| felt.t)
+        let Some(first) = truth
+            .felt
+            .iter()
+            .chain(&outcome.felt)
+            .find(|felt| felt.player == player)
+            .map(|felt| felt.t)
         else {
             return;
         };
@@ -167,6 +178,7 @@ impl CrashTally {
             hits: self.hits.len(),
             one_sided: self.hits.iter().filter(|hit| hit.is_one_sided && !hit.is_repeat).count(),
             felt_twice: self.hits.iter().filter(|hit| hit.is_repeat).count(),
+            phantom: self.hits.iter().filter(|hit| hit.is_phantom).count(),
             contact_gap_s: Spread::of(gaps.clone().map(|(seconds, _)| seconds as f32)),
             contact_gap_m: Spread::of(gaps.map(|(_, metres)| metres)),
             velocity_error: spread(&self.velocity_errors),

@@ -25,6 +25,8 @@ pub(super) struct Hit {
     pub is_one_sided: bool,
     /// It follows another hit, and nothing like it happens without a network.
     pub is_repeat: bool,
+    /// Without a network, the two never touch.
+    pub is_phantom: bool,
 }
 
 pub(super) fn find(outcome: &Outcome, truth: &Outcome) -> Vec<Hit> {
@@ -68,6 +70,7 @@ pub(super) fn find(outcome: &Outcome, truth: &Outcome) -> Vec<Hit> {
                     .map(|(a, b)| ((a.t - b.t).abs(), a.point.distance(b.point))),
                 is_one_sided: spared(around).is_some(),
                 is_repeat: began - last_hit_ended < ECHO_S && !is_real,
+                is_phantom: truly.is_none(),
             });
             last_hit_ended = ended;
         }
@@ -143,6 +146,12 @@ mod tests {
         assert_eq!(verdicts(&contacts, &ONCE), [(false, false)]);
         let contacts = [(1.0, 0, 9.0), (1.0, 1, -4.0), (1.2, 1, -5.0)];
         assert_eq!(verdicts(&contacts, &ONCE), [(false, false), (false, true)]);
+    }
+
+    #[test]
+    fn a_hit_that_both_feel_is_a_phantom_if_nothing_touches_without_a_network() {
+        assert!(find(&outcome(&ONCE), &outcome(&[]))[0].is_phantom);
+        assert!(!find(&outcome(&ONCE), &outcome(&ONCE))[0].is_phantom);
     }
 
     #[test]
