@@ -216,12 +216,12 @@ impl Run {
         for mut away in std::mem::take(&mut self.absences) {
             let Absence { player, reopens_at, asked_at, .. } = away;
             let waited_s = time - reopens_at;
-            if asked_at.is_some() && away.is_over(party) {
+            let Some(lack) = away.lack(party) else {
                 self.soak.slowest_return_s = self.soak.slowest_return_s.max(waited_s);
                 continue;
-            }
+            };
             if waited_s > PATIENCE_S {
-                return Err(format!("P{player} did not get its number and score back"));
+                return Err(format!("P{player} reopened the game, but {lack}"));
             }
             // The door may itself meet a mishap, and then a person would pick the match again.
             let is_stuck = |at: f64| {
@@ -245,21 +245,24 @@ impl Run {
 }
 
 impl Absence {
-    fn is_over(&self, party: &Party) -> bool {
-        let Some(session) = party.peer(self.player).map(|peer| peer.session()) else {
-            return false;
+    /// What it is still without, or `None` when it is back to normal.
+    fn lack(&self, party: &Party) -> Option<String> {
+        let Some(peer) = party.peer(self.player).filter(|_| self.asked_at.is_some()) else {
+            return Some("was not let in".into());
         };
-        let has_score = self
-            .record
-            .filter(|then| then.round == session.ledger().round_id())
-            .is_none_or(|then| {
-                party
-                    .record(self.player, self.player)
-                    .is_some_and(|now| now.count >= then.count && now.points >= then.points)
-            });
-        has_score
-            && session.number() == self.number
-            && session.links().filter(|link| link.clock.is_synchronised()).count() > 1
+        let (session, now) = (peer.session(), party.record(self.player, self.player));
+        let has_lost = |then: &Record| {
+            then.round == session.ledger().round_id()
+                && now.is_none_or(|now| now.count < then.count || now.points < then.points)
+        };
+        if session.number() != self.number {
+            Some(format!("has number {} and not {}", session.number().0, self.number.0))
+        } else if let Some(then) = self.record.filter(has_lost) {
+            Some(format!("has {now:?} and not {then:?}"))
+        } else {
+            let in_step = session.links().filter(|link| link.clock.is_synchronised()).count();
+            (in_step <= 1).then(|| format!("is in step with only {in_step} players"))
+        }
     }
 }
 
