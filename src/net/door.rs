@@ -74,6 +74,8 @@ pub(super) struct Welcome {
     pub last_seen: Option<PackedSnapshot>,
     pub yours: Seat,
     pub mine: Seat,
+    /// So that the newcomer is not left alone if the door goes before telling it of the rest.
+    pub others: [Option<Seat>; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]

@@ -144,3 +144,20 @@ fn a_one_way_link_is_named_within_5_s() {
     let contact = |viewer: usize| party.view(viewer).unwrap().members[1 - viewer].contact;
     assert_eq!([contact(0), contact(1)], [Contact::OneWay, Contact::Silent]);
 }
+
+#[test]
+fn a_newcomer_finds_the_rest_when_its_door_vanishes_right_after_the_welcome() {
+    // The roster follows the welcome, and on this link is often lost or comes too soon to be read.
+    for players in 3..=8 {
+        let mut party = gathered(players, MatchMode::Roam);
+        party.bed.link = preset("rough").into();
+        let late = party.join_through(0);
+        let deadline = party.bed.time + 5.0;
+        while party.peer(late).is_none() {
+            assert!(party.bed.step(deadline).is_some());
+        }
+        party.kill(0);
+        let rest = Vec::from_iter(1..=late);
+        assert!(party.run_until(8.0, |party| party.all_see(&rest)), "{players}");
+    }
+}

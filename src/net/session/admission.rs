@@ -90,7 +90,13 @@ impl Session {
     fn welcome(&self, yours: Seat, now: f64) -> Welcome {
         let round = self.ledger.round();
         let last_seen = self.link(yours.id).and_then(|link| link.last_seen);
+        let mut others = self
+            .links()
+            .filter(|link| link.is_reachable(now) && link.address != LOCAL)
+            .filter(|link| !link.seat.is_bot && link.seat.id != yours.id)
+            .map(|link| Seat { address: Some(link.address), ..link.seat.clone() });
         Welcome {
+            others: [others.next(), others.next()],
             info: self.info,
             setup: self.ledger.setup(),
             round: round.map(|round| round.shifted(-now)),

@@ -59,7 +59,7 @@ impl Session {
         from: SocketAddr,
         now: f64,
     ) -> Option<Self> {
-        let Welcome { info, setup, round, last_seen, yours, mine } = welcome;
+        let Welcome { info, setup, round, last_seen, yours, mine, others } = welcome;
         let is_possible = [&yours, &mine].iter().all(|seat| seat.is_possible() && seat.is_here())
             && setup.rules.is_possible()
             && round.is_none_or(|round| round.is_possible());
@@ -71,6 +71,11 @@ impl Session {
         session.ledger.round = round.map(|round| round.shifted(now));
         session.last_seen = last_seen.map(|packed| packed.unpack(now).motion);
         session.learn(Seat { address: Some(from), ..mine }, None, now);
+        for seat in others.into_iter().flatten() {
+            if seat.is_possible() && session.seat(seat.id).is_none() {
+                session.learn(as_seen_through(seat, from), None, now);
+            }
+        }
         Some(session)
     }
 
