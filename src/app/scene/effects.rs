@@ -395,8 +395,8 @@ mod tests {
     #[test]
     fn only_a_slide_marks_tarmac_and_a_long_one_stays_within_bounds() {
         assert_eq!(left_by(Vec3::Z * 20.0, 1.0), (0, 0));
-        let (marks, particles) = left_by(vec3(10.0, 0.0, 20.0), 30.0);
-        assert!((MOST_MARKS / 2..=MOST_MARKS).contains(&marks), "{marks}");
+        let (marks, particles) = left_by(vec3(20.0, 0.0, 40.0), 30.0);
+        assert_eq!(marks, MOST_MARKS);
         assert!((20..=MOST_PARTICLES).contains(&particles));
     }
 }
