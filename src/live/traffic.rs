@@ -2,11 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
-
 use crate::net::{PacketKind, PlayerId};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Flow {
     pub sent_packets: u64,
     pub sent_bytes: u64,
@@ -14,7 +12,7 @@ pub(crate) struct Flow {
     pub received_bytes: u64,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Traffic {
     pub total: Flow,
     /// By the other player's number. Handshakes and rejected packets are nobody's.

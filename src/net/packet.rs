@@ -52,8 +52,7 @@ pub(crate) fn recipient(payload: &[u8]) -> Option<PlayerId> {
 }
 
 /// The rarest thing that a packet holds. Nearly every one between players has a snapshot as well.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum PacketKind {
     /// With at most a clock echo and acknowledgements.
     Snapshot,
