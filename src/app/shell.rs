@@ -214,8 +214,8 @@ impl Shell {
         // Crashes differ between a benchmark's phases, and the speaker and the motor draw power.
         let is_quiet = self.in_background || self.context.meters.is_benchmarking();
         let view = self.context.view.as_ref().filter(|_| !is_quiet);
-        let round = self.context.live.as_ref().and_then(Live::match_view);
-        let progress = round.map(|round| Progress::new(round.phase, self.context.next_gate));
+        let phase = self.context.lan.phase();
+        let progress = phase.map(|phase| Progress::new(phase, self.context.next_gate));
         let heard = view.filter(|_| self.context.settings.sound);
         self.speaker.play(heard, &self.scene.own_rig(), progress.unwrap_or_default());
         if !self.context.settings.vibration {

@@ -17,7 +17,7 @@ use super::screen::{Context, Go};
 use super::settings::Settings;
 use super::ui::theme::{ACCENT, CORNER, PANEL};
 use super::ui::{Rect, THUMB, Text, Tone, Typed, Ui};
-use crate::game::{MatchView, Order};
+use crate::game::{MatchView, Order, Phase};
 use crate::live::{Invitation, Live, Trouble};
 use crate::net::{MatchMode, Profile, Rules};
 use crate::sim::{Kind, MapId};
@@ -55,6 +55,10 @@ impl State {
         if !live.has_autopilot() {
             self.keep_best_lap(settings);
         }
+    }
+
+    pub(super) fn phase(&self) -> Option<Phase> {
+        self.view.as_ref().map(|view| view.phase)
     }
 
     fn keep_best_lap(&mut self, settings: &mut Settings) -> Option<()> {
@@ -160,7 +164,6 @@ mod tests {
     use super::*;
     use crate::app::screen::Screen;
     use crate::app::ui::Display;
-    use crate::game::Phase;
 
     fn press(screen: &mut dyn Screen, context: &mut Context, key: Typed) -> Go {
         let mut ui = Ui::new(Display::SAMPLES[0]);
