@@ -27,7 +27,7 @@ impl Screen for Keypad {
         ui.keypad(body.cut_right(body.w * 0.5), "123.456:7890", 4, &mut self.typed, LONGEST);
         ui.field(body.cut_top(THUMB + 1.0), &self.typed, "Code or address");
 
-        let tone = if self.typed.is_empty() { Tone::Disabled } else { Tone::Primary };
+        let tone = Tone::Primary.only_if(!self.typed.is_empty());
         if ui.button(body.cut_bottom(THUMB + 1.0), "Join", tone) || ui.was_typed(Typed::Enter) {
             match live::resolve(&self.typed, None) {
                 Ok(address) => {

@@ -56,11 +56,11 @@ impl Screen for Options {
         let room = usize::from(MAX_PLAYERS).saturating_sub(view.members.len());
         let [fewer, more, fill] =
             labelled(ui, &mut body, &format!("Bots: {}", bots().count())).columns();
-        if ui.button(fewer, "Fewer", possible(bots().count() > 0)) {
+        if ui.button(fewer, "Fewer", Tone::Plain.only_if(bots().count() > 0)) {
             orders.extend(bots().next_back().map(|bot| Order::Kick(bot.player)));
         }
         for (rect, label, count) in [(more, "More", 1), (fill, "Fill up", room)] {
-            if ui.button(rect, label, possible(room > 0)) {
+            if ui.button(rect, label, Tone::Plain.only_if(room > 0)) {
                 *wanted_bots = count;
             }
         }
@@ -71,7 +71,8 @@ impl Screen for Options {
                 orders.push(Order::Lock(is_locked));
             }
         }
-        if ui.button(remove, "Remove…", possible(view.members.iter().any(is_removable))) {
+        if ui.button(remove, "Remove…", Tone::Plain.only_if(view.members.iter().any(is_removable)))
+        {
             go = Go::push(Removal { round: self.round, chosen: None });
         }
         go
@@ -82,10 +83,6 @@ fn labelled(ui: &mut Ui, body: &mut Rect, label: &str) -> Rect {
     let mut row = body.cut_top(THUMB);
     ui.label(row.cut_left(16.0), label, Text::BODY);
     row
-}
-
-fn possible(is_possible: bool) -> Tone {
-    if is_possible { Tone::Plain } else { Tone::Disabled }
 }
 
 fn is_removable(member: &Member) -> bool {
@@ -122,7 +119,7 @@ impl Screen for Removal {
                 self.chosen = this;
             }
         }
-        let tone = if victim.is_some() { Tone::Primary } else { Tone::Disabled };
+        let tone = Tone::Primary.only_if(victim.is_some());
         let is_confirmed = ui.button(heading.cut_right(32.0), "Remove for good", tone);
         ui.label(heading.inset(1.5, 0.0), "Pick a player", Text::HEADING);
         orders.extend(victim.filter(|_| is_confirmed).map(Order::Kick));

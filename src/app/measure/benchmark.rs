@@ -102,7 +102,7 @@ fn wait(ui: &mut Ui, context: &mut Context, plan: Plan) -> Go {
     let (mut body, back) = ui.page("Before you start");
     let mut footer = body.cut_bottom(THUMB);
     let others = context.meters.others;
-    let tone = if others > 0 { Tone::Primary } else { Tone::Disabled };
+    let tone = Tone::Primary.only_if(others > 0);
     if (ui.button(footer.cut_right(24.0), "Start", tone)
         || (others > 0 && ui.was_typed(Typed::Enter)))
         && let Some(live) = &mut context.live

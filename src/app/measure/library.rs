@@ -53,7 +53,7 @@ impl Screen for Library {
         let per_page = (((body.h + GAP + 0.01) / (THUMB + GAP)) as usize).max(1);
         let last_page = (files.len() - 1) / per_page;
         self.page = self.page.min(last_page);
-        let tone = |is_possible| if is_possible { Tone::Plain } else { Tone::Disabled };
+        let tone = |is_possible| Tone::Plain.only_if(is_possible);
         self.page -= usize::from(ui.icon_button(earlier, Icon::Up, tone(self.page > 0)));
         self.page += usize::from(ui.icon_button(later, Icon::Down, tone(self.page < last_page)));
 

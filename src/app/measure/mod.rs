@@ -67,7 +67,7 @@ impl Screen for MeasurePage {
             go = Go::push(benchmark::Setup::default());
         }
         // Reading a long one would stall the match.
-        let tone = if is_playing { Tone::Disabled } else { Tone::Plain };
+        let tone = Tone::Plain.only_if(!is_playing);
         if ui.menu_button(recordings, Icon::Search, "Recordings", tone) {
             go = Go::push(library::Library::open());
         }

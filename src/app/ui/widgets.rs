@@ -29,6 +29,10 @@ impl Tone {
         if chosen { Self::Primary } else { Self::Plain }
     }
 
+    pub(crate) fn only_if(self, is_possible: bool) -> Self {
+        if is_possible { self } else { Self::Disabled }
+    }
+
     /// The colour for text and icons on this tone.
     pub(crate) fn ink(self) -> Colour {
         match self {
