@@ -27,10 +27,10 @@ const MAP_SHARE: f32 = 0.65;
 const RACE_SHARE: f32 = 0.35;
 /// Whoever last rammed a vehicle is credited with its wreck for this long, as it rolls or hits a wall.
 const CREDIT_S: f64 = 4.0;
-/// A vehicle that brought less than this to a hit was only in the way.
-const RAMMING_M_PER_S: f32 = 2.0;
-/// A square hit changes the two velocities by this many times the closing speed, with its bounce.
-const BOUNCE: f32 = 1.25;
+/// A vehicle that brought less than this to a hit was only in the way: it gets no points and no credit.
+pub(crate) const RAMMING_M_PER_S: f32 = 3.0;
+/// A shield lets no more harm through than this, which leaves half of the lights.
+const SHIELDED_HARM: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -91,7 +91,9 @@ pub(super) struct Wreck {
 pub(super) struct Touch {
     pub time: f64,
     /// `None` is the map.
-    pub other: Option<(PlayerId, Kind)>,
+    pub other: Option<PlayerId>,
+    /// The other's, before it.
+    pub velocity: Vec3,
     pub point: Vec3,
     /// In N·s.
     pub impulse: Vec3,
@@ -108,14 +110,15 @@ pub(super) struct DamageMeter {
     hits: Vec<Hit>,
     rammed: Option<(PlayerId, f64)>,
     wreck: Option<Wreck>,
+    pub is_shielded: bool,
 }
 
 struct Hit {
     began: f64,
-    other: Option<(PlayerId, Kind)>,
+    other: Option<PlayerId>,
     /// How it is shared between the sides.
     sides: Vec4,
-    velocity_before: Vec3,
+    other_s_velocity: Vec3,
     velocity_change: Vec3,
 }
 
@@ -132,14 +135,14 @@ impl DamageMeter {
                 began: touch.time,
                 other: touch.other,
                 sides: sides_struck(kind, before, &touch),
-                velocity_before: before.velocity,
+                other_s_velocity: touch.velocity,
                 velocity_change,
             }),
         }
     }
 
     /// Call it after each step.
-    pub(super) fn advance(&mut self, kind: Kind, mode: MatchMode, now: f64) {
+    pub(super) fn advance(&mut self, mode: MatchMode, now: f64) {
         for hit in self.hits.extract_if(.., |hit| now - hit.began >= HIT_S) {
             let counted = if hit.other.is_some() { 1.0 } else { MAP_SHARE };
             let excess = hit.velocity_change.length() * counted - HARMLESS_M_PER_S;
@@ -154,7 +157,10 @@ impl DamageMeter {
                     1.0
                 };
             self.dents = (self.dents + hit.sides * excess / CRUSHING_M_PER_S).min(Vec4::ONE);
-            self.rammed = hit.rammer(kind).map(|player| (player, now)).or(self.rammed);
+            self.rammed = hit.rammer().map(|player| (player, now)).or(self.rammed);
+        }
+        if self.is_shielded {
+            self.harm = self.harm.min(SHIELDED_HARM);
         }
         // In free roam, and so in the lab, no damage stops a vehicle.
         if self.harm >= 1.0 && mode != MatchMode::Roam {
@@ -183,11 +189,9 @@ impl DamageMeter {
 }
 
 impl Hit {
-    fn rammer(&self, own: Kind) -> Option<PlayerId> {
-        let ((player, kind), (away, change)) =
-            (self.other?, self.velocity_change.normalize_and_length());
-        let closing = change * (1.0 + own.spec().mass / kind.spec().mass) / BOUNCE;
-        (closing + self.velocity_before.dot(away) >= RAMMING_M_PER_S).then_some(player)
+    fn rammer(&self) -> Option<PlayerId> {
+        let brought = self.other_s_velocity.dot(self.velocity_change.normalize_or_zero());
+        self.other.filter(|_| brought >= RAMMING_M_PER_S)
     }
 }
 
@@ -206,7 +210,7 @@ mod tests {
 
     use super::*;
 
-    const RIVAL: Option<(PlayerId, Kind)> = Some((PlayerId(3), Kind::Car));
+    const RIVAL: Option<PlayerId> = Some(PlayerId(3));
     const SIDES: [Side; 4] = [Side::Left, Side::Right, Side::Nose, Side::Tail];
 
     /// A car that faces +Z.
@@ -221,14 +225,14 @@ mod tests {
             Self { meter: DamageMeter::default(), mode, time: 0.0 }
         }
 
-        /// Each hit takes a second.
-        fn hit(&mut self, other: Option<(PlayerId, Kind)>, velocity: Vec3, change: Vec3) -> Damage {
+        /// Each hit takes a second. `velocity` is the other's.
+        fn hit(&mut self, other: Option<PlayerId>, velocity: Vec3, change: Vec3) -> Damage {
             let (spec, time) = (Kind::Car.spec(), self.time);
             let point = -change.normalize() * spec.hull;
-            let touch = Touch { time, other, point, impulse: change * spec.mass };
-            self.meter.handle_touch(Kind::Car, &Motion { velocity, ..Motion::default() }, touch);
+            let touch = Touch { time, other, velocity, point, impulse: change * spec.mass };
+            self.meter.handle_touch(Kind::Car, &Motion::default(), touch);
             self.time += 1.0;
-            self.meter.advance(Kind::Car, self.mode, self.time);
+            self.meter.advance(self.mode, self.time);
             self.meter.damage()
         }
 
@@ -262,15 +266,15 @@ mod tests {
         let credit = |hits: &[(_, f32, f32)]| {
             let mut car = Target::new(MatchMode::Derby);
             for &(other, speed, change) in hits {
-                car.hit(other, Vec3::X * -speed, Vec3::X * change);
+                car.hit(other, Vec3::X * speed, Vec3::X * change);
             }
             car.meter.wreck().expect("a wreck").by
         };
-        let (rammed, wall, brush) = ((RIVAL, 0.0, 20.0), (None, 50.0, 55.0), (None, 1.0, 1.0));
+        let (rammed, wall, brush) = ((RIVAL, 32.0, 20.0), (None, 0.0, 55.0), (None, 0.0, 1.0));
         assert_eq!(credit(&[rammed; 3]), Some(PlayerId(3)));
         assert_eq!(credit(&[rammed, wall]), Some(PlayerId(3)), "sent into a wall");
         assert_eq!(credit(&[rammed, brush, brush, brush, brush, wall]), None, "long after");
-        assert_eq!(credit(&[(RIVAL, 32.0, 20.0); 3]), None, "ramming a parked car");
+        assert_eq!(credit(&[(RIVAL, 2.9, 20.0); 3]), None, "ramming a car that crawls");
     }
 
     proptest! {

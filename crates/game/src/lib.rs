@@ -27,7 +27,8 @@ pub use peer::Peer;
 pub use pilot::{Action, BotPilot, Pilot, Situation};
 pub use profile::Profile;
 pub use rules::{
-    CELEBRATION_S, CupRow, CupTable, GoalNotice, Lap, Outcome, Phase, Scoreboard, Standing,
+    CELEBRATION_S, CupRow, CupTable, GoalNotice, Lap, Outcome, Phase, SHIELD_S, Scoreboard,
+    Standing,
 };
 pub use setup::{Rules, VehicleClass};
 use shared::{Applicant, Goal, Ledger, Round, Status, Version};

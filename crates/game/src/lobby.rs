@@ -101,6 +101,12 @@ impl MatchView {
         (left_s <= LAST_SECONDS && !is_decided).then_some(left_s.ceil() as u32)
     }
 
+    /// While a knockout's shields are up, for how much longer.
+    pub fn shield_left_s(&self) -> Option<f64> {
+        let Phase::Running { elapsed_s, .. } = self.phase else { return None };
+        Some(rules::shield_left_s(self.round.1, elapsed_s)).filter(|&left_s| left_s > 0.0)
+    }
+
     /// The final table, once the last round of a cup is over.
     pub fn finished_cup(&self) -> Option<&CupTable> {
         self.cup.as_ref().filter(|cup| cup.is_last_round() && !self.phase.is_under_way())

@@ -152,7 +152,8 @@ impl Scene {
     /// Draws the scene with `canvas` over it.
     fn draw(&mut self, request: &DrawRequest, canvas: &mut Canvas) {
         let map = &request.view.map;
-        if let Some(old) = self.world.take_if(|world| world.map != map.id) {
+        if let Some(old) = self.world.take_if(|it| (it.map, it.is_caged) != (map.id, map.is_caged))
+        {
             old.delete();
         }
         let world = self.world.take().unwrap_or_else(|| World::new(&mut self.gpu, map));

@@ -66,7 +66,6 @@ fn paint(mesh: &mut Mesh, path: &[Vec3]) {
 
 /// Each half's boards are lit in its colour. The netting is only posts and wires, so that it hides nothing.
 pub(super) fn cage(mesh: &mut Mesh, pitch: &Pitch, solids: &[Solid]) {
-    let wire = matte(0x9aa4c0);
     for (index, piece) in solids.iter().filter(|solid| solid.role == Role::Net).enumerate() {
         let (inside, height) = (middle(piece), piece.corners[4].y - piece.corners[0].y);
         let offset = inside.x - pitch.centre.x;
@@ -76,15 +75,19 @@ pub(super) fn cage(mesh: &mut Mesh, pitch: &Pitch, solids: &[Solid]) {
         let cap = [0, 1, 2, 3].map(|corner| piece.corners[corner] + Vec3::Y * BOARDS);
         mesh.floor(&cap, WHITE);
         if offset.abs() < pitch.half.x + 0.6 {
-            let [from, to] = [cap[0].midpoint(cap[1]), cap[2].midpoint(cap[3])];
-            let rise = Vec3::Y * (height - BOARDS);
-            mesh.rod([from, from + rise], [0.09; 2], 3, wire);
-            for share in [0.25, 0.5, 0.75, 1.0] {
-                mesh.rod([from, to].map(|end| end + rise * share), [0.04; 2], 3, wire);
-            }
+            netting(mesh, cap, height - BOARDS);
         }
     }
     (0..2).for_each(|end| goal(mesh, pitch, end));
+}
+
+/// A post and its wires, over the top of one length of wall.
+pub(super) fn netting(mesh: &mut Mesh, cap: [Vec3; 4], height: f32) {
+    let ([from, to], wire) = ([cap[0].midpoint(cap[1]), cap[2].midpoint(cap[3])], matte(0x9aa4c0));
+    mesh.rod([from, from + Vec3::Y * height], [0.09; 2], 3, wire);
+    for share in [0.25, 0.5, 0.75, 1.0] {
+        mesh.rod([from, to].map(|end| end + Vec3::Y * height * share), [0.04; 2], 3, wire);
+    }
 }
 
 fn goal(mesh: &mut Mesh, pitch: &Pitch, end: usize) {

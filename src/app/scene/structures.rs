@@ -18,6 +18,7 @@ pub(super) fn standing(mesh: &mut Mesh, map: &Map) {
     for (index, solid) in map.scenery.solids.iter().enumerate() {
         match solid.role {
             Role::Wall => wall(mesh, look, solid, index),
+            Role::Cage => cage(mesh, look, solid, index),
             Role::Rock => rock(mesh, look, solid),
             Role::Building => building(mesh, solid),
             Role::Gantry => gantry(mesh, solid),
@@ -56,6 +57,14 @@ pub(super) fn standing(mesh: &mut Mesh, map: &Map) {
             }
         }
     }
+}
+
+fn cage(mesh: &mut Mesh, look: &MapLook, solid: &Solid, index: usize) {
+    const WALL_M: f32 = 2.1;
+    let (mut low, cap) = (*solid, [0, 1, 2, 3].map(|it| solid.corners[it] + Vec3::Y * WALL_M));
+    low.corners[4..].copy_from_slice(&cap);
+    wall(mesh, look, &low, index);
+    pitch::netting(mesh, cap, solid.corners[4].y - cap[0].y);
 }
 
 /// Ramps are driven on, so shadows fall on them as on the ground.

@@ -24,6 +24,7 @@ type IsSmall = fn([Vec3; 3], u8) -> bool;
 
 pub(super) struct World {
     pub map: MapId,
+    pub is_caged: bool,
     /// The `still_shadow_map` uniform.
     pub shadow_map: [f32; 4],
     sky: Buffers,
@@ -46,7 +47,8 @@ impl World {
         let sea = map.scenery.sea_level.map(|level| {
             Chunked::new(gpu, sea::mesh(terrain, level, look), terrain.half_size(), |_, _| false)
         });
-        Self { map: map.id, shadow_map, sky: gpu.upload(&sky::mesh(look)), ground, sea }
+        let sky = gpu.upload(&sky::mesh(look));
+        Self { map: map.id, is_caged: map.is_caged, shadow_map, sky, ground, sea }
     }
 
     pub(super) fn draw(&self, gpu: &mut Gpu, uniforms: &Uniforms, detail: &Detail) {
@@ -190,7 +192,7 @@ mod tests {
     /// With the vehicles, their shadows and the effects, this keeps any view under 150,000.
     #[test]
     fn a_whole_map_leaves_room_in_the_triangle_budget() {
-        for map in MapId::ALL.map(MapId::load) {
+        for map in MapId::ALL.map(MapId::load_caged) {
             let scenery = &map.scenery;
             let mut mesh = scenery
                 .sea_level

@@ -178,7 +178,7 @@ impl Pictures {
         let eye = target + back * 9.2 + Vec3::Y * 1.5;
         let camera = Camera { roll_rad: 0.05, ..Camera::new(eye, target, 0.66) };
         self.ui.begin(plain(vec2(3200.0, 1440.0)));
-        tags::draw(&mut self.ui, view, &camera, &[]);
+        tags::draw(&mut self.ui, view, &camera, &[], None);
         self.save("crash.png", view, &Context { camera, ..Context::default() })
     }
 

@@ -20,7 +20,15 @@ pub(super) struct Boundary {
 }
 
 impl Boundary {
-    pub(super) fn watch(&mut self, arena: &Arena, vehicles: &mut Vehicles, now_s: f64) {
+    pub(super) fn watch(
+        &mut self,
+        arena: &Arena,
+        rules: Rules,
+        vehicles: &mut Vehicles,
+        now_s: f64,
+    ) {
+        let shield_s = knockout::shield_left_s(rules, now_s);
+        vehicles.set_shielded(shield_s > 0.0);
         // The round's clock can be put right by a jump.
         let step_s = (now_s - self.watched_s.replace(now_s).unwrap_or(now_s)).clamp(0.0, 0.5);
         if vehicles.wreck().is_some() {
@@ -29,7 +37,8 @@ impl Boundary {
         }
         let distance_m = vehicles.master().0.position.xz().distance(arena.centre.xz());
         self.is_outside = distance_m >= arena.radius + MARGIN_M.min(arena.radius);
-        self.spent_s = (self.spent_s + if self.is_outside { step_s } else { -step_s }).max(0.0);
+        let spent_s = self.spent_s + if self.is_outside { step_s } else { -step_s };
+        self.spent_s = spent_s.max(0.0).min(GRACE_S - shield_s);
         if self.spent_s >= GRACE_S {
             vehicles.write_off();
         }

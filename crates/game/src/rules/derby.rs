@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use crate::damage::RAMMING_M_PER_S;
 use crate::vehicles::Vehicles;
 use crate::{Link, Record, Session};
 use shunt_net::PlayerId;
@@ -10,8 +11,6 @@ use shunt_net::PlayerId;
 const HIT_S: f64 = 0.25;
 /// The same pair must have been apart for this long before another counts, so pushing scores nothing.
 const APART_S: f64 = 0.75;
-/// In metres a second, which between equal masses are also points.
-const GENTLEST_HIT: f32 = 3.0;
 
 #[derive(Default)]
 pub(super) struct DerbyJudge {
@@ -76,6 +75,10 @@ impl DerbyJudge {
             }
         }
         self.encounters.retain(|encounter| now_s - encounter.touched_s < APART_S);
+        // Where two screens differ over a hit that wrecked, the victim's word stands for both.
+        if self.encounters.iter().all(|encounter| encounter.hit.is_none()) {
+            record.count = record.count.max(record.wrecks);
+        }
     }
 }
 
@@ -101,7 +104,7 @@ impl Hit {
         let supplied = self.velocity_before.dot(-self.velocity_change.normalize_or_zero());
         let speed = closing.min(supplied);
         let points = (speed * 2.0 * mass_ratio / (1.0 + mass_ratio)).round() as u32;
-        (speed >= GENTLEST_HIT).then(|| points.clamp(1, Record::MOST_POINTS_A_HIT))
+        (speed >= RAMMING_M_PER_S).then(|| points.clamp(1, Record::MOST_POINTS_A_HIT))
     }
 }
 

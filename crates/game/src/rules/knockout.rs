@@ -5,8 +5,10 @@
 
 use super::milliseconds;
 use crate::vehicles::Vehicles;
-use crate::{Ledger, Record, Rules};
+use crate::{Ledger, MatchMode, Record, Rules};
 
+/// Nobody is wrecked in this time from the start.
+pub const SHIELD_S: f64 = 15.0;
 /// The arena keeps its size for this share of the round's length, and is gone at the end of it.
 const OPEN_SHARE: f64 = 0.15;
 const WRITE_EVERY_S: f64 = 1.0;
@@ -16,6 +18,11 @@ const SILENT_S: f64 = 6.0;
 const LINGER_S: f64 = 2.0;
 /// Nobody can last this long after the arena has gone.
 const OVERRUN_S: f64 = 10.0;
+
+/// It is 0 in any other mode.
+pub(crate) fn shield_left_s(rules: Rules, elapsed_s: f64) -> f64 {
+    if rules.mode == MatchMode::Knockout { (SHIELD_S - elapsed_s).max(0.0) } else { 0.0 }
+}
 
 /// The share of its radius that the arena has left.
 pub(super) fn arena_share(rules: Rules, elapsed_s: f64) -> f32 {

@@ -27,6 +27,8 @@ use starter::Starter;
 pub(super) use cup::next_round;
 pub use cup::{CupRow, CupTable};
 pub use football::{CELEBRATION_S, GoalNotice, Scoreboard};
+pub use knockout::SHIELD_S;
+pub(super) use knockout::shield_left_s;
 pub use phase::Phase;
 pub use race::Lap;
 pub use standings::{Outcome, Standing};
@@ -86,12 +88,13 @@ impl Referee {
     }
 
     pub(super) fn map(&self) -> std::sync::Arc<Map> {
-        self.placed_for.map.load()
+        let Placement { mode, map, .. } = self.placed_for;
+        if mode.is_fight() { map.load_caged() } else { map.load() }
     }
 
     /// Has the vehicles on the right map, with the props laid out for this round and kick-off.
     pub(super) fn set_stage(&self, vehicles: &mut Vehicles) {
-        vehicles.set_stage(self.placed_for.map, self.placed_for.round, self.judges.kick_off);
+        vehicles.set_stage(self.map(), self.placed_for.round, self.judges.kick_off);
     }
 
     fn place(&mut self, session: &Session, was: Option<Motion>, now: f64) -> Motion {
@@ -224,7 +227,7 @@ impl Referee {
             if let Some(arena) = self.arena(session, vehicles.map(), now) {
                 self.judges.derby.judge(&mut record, session, vehicles, elapsed_s);
                 derby::score_wrecks(&mut record, credits, elapsed_s);
-                self.judges.boundary.watch(&arena, vehicles, elapsed_s);
+                self.judges.boundary.watch(&arena, round.rules, vehicles, elapsed_s);
             }
             let must_go_back = released.is_some_and(|hold| !hold.is_in_place) && record.count > 0;
             match mode {

@@ -35,9 +35,12 @@ impl Vehicles {
             if strength > NOTICEABLE_M_PER_S {
                 self.impacts.push(ImpactView { player, other, point, strength });
             }
+            let velocity = |id| self.remote(id).map_or(Vec3::ZERO, |remote| remote.velocity);
             match b {
-                Some((_, other, kind)) if a == me => self.note_felt(other, kind, impulse, point),
-                Some((b, ..)) if b == me => self.note_felt(player, kind, -impulse, point),
+                Some((b, other, _)) if a == me => {
+                    self.note_felt(other, velocity(b), impulse, point)
+                }
+                Some((b, ..)) if b == me => self.note_felt(player, velocity(a), -impulse, point),
                 None if a == me => self.take_damage(None, impulse, point),
                 _ => {}
             }
@@ -48,17 +51,17 @@ impl Vehicles {
 
     pub(super) fn take_missed_hit(&mut self, from: PublicId, impulse: Vec3, point: Vec3) {
         let Some(remote) = self.remote(from) else { return };
-        let (other, kind) = (remote.player, remote.profile.kind);
+        let (other, velocity) = (remote.player, remote.lagging_velocity);
         let master = &self.master;
         let point = self.world.take_hit(master.body, impulse, point);
         let (player, strength) = (master.player, impulse.length() / master.kind.spec().mass);
         self.impacts.push(ImpactView { player, other: Some(other), point, strength });
-        self.note_felt(other, kind, impulse, point);
+        self.note_felt(other, velocity, impulse, point);
         self.master.motion = self.world.motion(self.master.body);
     }
 
-    fn note_felt(&mut self, other: PlayerId, kind: Kind, impulse: Vec3, point: Vec3) {
-        self.take_damage(Some((other, kind)), impulse, point);
+    fn note_felt(&mut self, other: PlayerId, velocity: Vec3, impulse: Vec3, point: Vec3) {
+        self.take_damage(Some((other, velocity)), impulse, point);
         let velocity_change = impulse / self.master.kind.spec().mass;
         self.contacts.push(MasterContact {
             time: time_of(self.tick),

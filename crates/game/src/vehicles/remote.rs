@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::{VALID, Vehicles, body_of};
 use crate::{Damage, Profile, Seat, Session};
 use shunt_net::{PlayerId, PublicId};
-use shunt_sim::BodyId;
+use shunt_sim::{BodyId, Motion, STEP_S};
+
+/// About how long after a hit its report comes.
+const REPORT_LAG_S: f32 = 0.3;
 
 /// Another player's vehicle on this screen.
 pub(super) struct Remote {
@@ -16,9 +21,19 @@ pub(super) struct Remote {
     pub damage: Damage,
     /// Only while it could be hit.
     pub body: Option<BodyId>,
+    /// What it would bring to a hit in the next step.
+    pub velocity: Vec3,
+    /// The same for a hit that only its own screen had, by which time that has changed its velocity.
+    pub lagging_velocity: Vec3,
 }
 
 impl Remote {
+    /// Call it after each step. A wreck rams nobody, however it slides.
+    pub(super) fn note_velocity(&mut self, present: Option<Motion>) {
+        self.velocity = present.filter(|_| !self.damage.is_wreck()).unwrap_or_default().velocity;
+        self.lagging_velocity = self.lagging_velocity.lerp(self.velocity, STEP_S / REPORT_LAG_S);
+    }
+
     /// A player who has restarted has a new clock.
     pub(super) fn is_run_of(&self, seat: &Seat) -> bool {
         (self.id, self.restarts) == (seat.id, seat.restarts)
@@ -67,6 +82,8 @@ impl Vehicles {
                 profile: Arc::new(profile.clone()),
                 damage: Damage::default(),
                 body: None,
+                velocity: Vec3::ZERO,
+                lagging_velocity: Vec3::ZERO,
             });
         }
     }

@@ -6,7 +6,6 @@ use super::{Vehicles, time_of};
 use crate::damage::{DamageMeter, Touch, Wreck};
 use crate::{Damage, MatchMode, Session};
 use shunt_net::PlayerId;
-use shunt_sim::Kind;
 
 impl Vehicles {
     pub(crate) fn damage(&self) -> Damage {
@@ -23,6 +22,11 @@ impl Vehicles {
         self.world.renew_charge(self.master.body);
     }
 
+    /// Behind a shield, no hit wrecks the master.
+    pub(crate) fn set_shielded(&mut self, is_shielded: bool) {
+        self.master.damage.is_shielded = is_shielded;
+    }
+
     /// Wrecks the master, whatever its damage.
     pub(crate) fn write_off(&mut self) {
         if self.wreck().is_none() {
@@ -31,22 +35,27 @@ impl Vehicles {
         }
     }
 
-    /// Call it before the master's motion is brought up to date. `other` is `None` for the map.
+    /// Call it before the master's motion is brought up to date. `other` is `None` for the map,
+    /// and has a vehicle's velocity before the hit.
     pub(super) fn take_damage(
         &mut self,
-        other: Option<(PlayerId, Kind)>,
+        other: Option<(PlayerId, Vec3)>,
         impulse: Vec3,
         point: Vec3,
     ) {
         let (master, time) = (&mut self.master, time_of(self.tick));
-        let touch = Touch { time, other, point, impulse };
+        let (other, velocity) = other.unzip();
+        let touch = Touch { time, other, velocity: velocity.unwrap_or_default(), point, impulse };
         master.damage.handle_touch(master.kind, &master.motion, touch);
     }
 
     /// Call it after each step.
     pub(super) fn advance_damage(&mut self, mode: MatchMode) {
+        for remote in &mut self.remotes {
+            remote.note_velocity(self.replicator.vehicle(remote.id).and_then(|it| it.present));
+        }
         let was_running = self.wreck().is_none();
-        self.master.damage.advance(self.master.kind, mode, time_of(self.tick));
+        self.master.damage.advance(mode, time_of(self.tick));
         if was_running && self.wreck().is_some() {
             self.wrecked.push(self.master.player);
         }

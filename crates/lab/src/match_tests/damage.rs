@@ -166,3 +166,30 @@ fn in_free_roam_damage_shows_but_never_wrecks_and_a_reset_repairs_it() {
     party.run(0.5);
     assert_eq!(damage(&party, 0, 1), Damage::default());
 }
+
+#[test]
+fn a_player_who_only_leans_on_the_wall_gets_no_credit_for_those_who_wreck_themselves_on_it() {
+    let mut party = gathered_on(preset("typical"), 2, MatchMode::Derby);
+    start(&mut party, Rules::new(MatchMode::Derby, MapId::Island));
+    party.run(4.0);
+    party.bed.nodes[1].pilot = Box::new(Controls { throttle: 1.0, ..Controls::default() });
+    let map = MapId::Island.load_caged();
+    let wall_x = map.arena(Kind::Car).centre.x + map.arena(Kind::Car).radius;
+    let put = |party: &mut Party, player, from_m: f32, speed: f32| {
+        let resting = map.resting(Kind::Car, wall_x - from_m, 0.0, Vec3::X);
+        let motion = Motion { velocity: Vec3::X * speed, ..resting };
+        peer_mut(party, player).vehicles.place_vehicle(Kind::Car, motion);
+    };
+    let is_wrecked = (0..8).any(|_| {
+        party.run_until(6.0, |party| !damage(party, 1, 1).is_wreck());
+        put(&mut party, 0, 60.0, 0.0);
+        put(&mut party, 1, 2.8, 0.0);
+        party.run(1.5);
+        put(&mut party, 0, 25.0, 36.0);
+        party.run(1.5);
+        damage(&party, 0, 0).is_wreck()
+    });
+    party.run(1.0);
+    let Record { count, wrecks, points, .. } = party.record(0, 1).unwrap();
+    assert!(is_wrecked && (count, wrecks, points) == (0, 0, 0), "{count} {wrecks} {points}");
+}

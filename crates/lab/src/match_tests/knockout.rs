@@ -88,3 +88,23 @@ fn leaving_a_derby_s_arena_brings_a_warning_and_then_a_wreck() {
         Outcome::Scored { points: 0, .. }
     ));
 }
+
+#[test]
+fn in_the_first_15_s_hits_take_half_the_health_at_most_and_the_edge_wrecks_nobody() {
+    let mut party = gathered_on(preset("typical"), 3, MatchMode::Knockout);
+    begin(&mut party, MatchMode::Knockout, 90);
+    let head_on = |party: &mut Party| {
+        place(party, 0, [-25.0, 20.0], Vec3::X, 60.0);
+        place(party, 1, [25.0, 20.0], Vec3::NEG_X, 60.0);
+        party.run(1.5);
+    };
+    park(&mut party, 2, 90.0);
+    (0..8).for_each(|_| head_on(&mut party));
+    let warning_s = party.view(2).unwrap().time_to_return_s.unwrap();
+    assert!((warning_s - party.view(2).unwrap().shield_left_s().unwrap()).abs() < 0.1);
+    party.run(warning_s - 0.1);
+    assert_eq!([0, 1, 2].map(|it| shown(&party, it, it).unwrap().damage.level()), [4, 4, 0]);
+    party.run(0.3);
+    head_on(&mut party);
+    assert!(is_wreck(&party, 2) && (is_wreck(&party, 0) || is_wreck(&party, 1)));
+}

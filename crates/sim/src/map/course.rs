@@ -10,6 +10,7 @@ const POINT_SPACING: f32 = 3.0;
 /// Within this many metres of a crossing, the nearer stretch may not be the one being driven.
 const CROSSING_REACH: f32 = 45.0;
 
+#[derive(Clone)]
 pub struct Course {
     /// The centre line in even steps, from the start line. The last point joins the first.
     pub line: Vec<Vec3>,

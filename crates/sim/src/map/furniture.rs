@@ -16,6 +16,8 @@ use crate::curve::{left_of, level, spot};
 /// Nothing hangs lower than this over the terrain.
 pub(super) const HEADROOM: f32 = 6.5;
 const WALL_HEIGHT: f32 = 1.5;
+/// No crash throws a car or a bike over it.
+const CAGE_HEIGHT: f32 = 9.0;
 const WALL_PIECE: f32 = 5.0;
 const WIDEST_ENTRANCE: f32 = 14.0;
 const MARKER_SPACING: f32 = 12.0;
@@ -115,7 +117,6 @@ fn floodlight(terrain: &Terrain, at: Vec2) -> Decor {
     Decor { kind: DecorKind::Floodlight, foot, height: FLOODLIGHT_HEIGHT, yaw }
 }
 
-/// A small arena has narrower entrances, or crashes would often spill out of it.
 fn entrance_width(arena: &Arena) -> f32 {
     WIDEST_ENTRANCE.min(0.26 * arena.radius)
 }
@@ -126,16 +127,26 @@ fn arena_wall(terrain: &Terrain, arena: &Arena) -> Vec<Solid> {
     arcs.flat_map(|(from, to)| {
         let from = from.to_radians() + gap;
         let sweep = (to.to_radians() - gap - from).rem_euclid(TAU);
-        let pieces = (sweep * arena.radius / WALL_PIECE).ceil() as usize;
-        let path = (0..=pieces).map(|piece| {
-            arena.centre
-                + Quat::from_rotation_y(from + sweep * piece as f32 / pieces as f32)
-                    * Vec3::Z
-                    * arena.radius
-        });
-        wall(terrain, Role::Wall, WALL_HEIGHT, &path.collect::<Vec<_>>())
+        wall(terrain, Role::Wall, WALL_HEIGHT, &arena_arc(arena, from, sweep))
     })
     .collect()
+}
+
+/// The scenery with a tall, closed ring in place of its arena's wall, if it has one.
+pub(super) fn with_cage(scenery: &Scenery, arena: &Arena) -> Option<Scenery> {
+    arena.entrances.first()?;
+    let (mut caged, open) = (scenery.clone(), arena_wall(&scenery.terrain, arena));
+    caged.solids.retain(|solid| open.iter().all(|piece| piece.corners != solid.corners));
+    let mut ring = arena_arc(arena, 0.0, TAU);
+    *ring.last_mut()? = ring[0];
+    caged.solids.extend(wall(&scenery.terrain, Role::Cage, CAGE_HEIGHT, &ring));
+    Some(caged)
+}
+
+fn arena_arc(arena: &Arena, from_rad: f32, sweep_rad: f32) -> Vec<Vec3> {
+    let pieces = (sweep_rad * arena.radius / WALL_PIECE).ceil() as usize;
+    let turn = |piece| Quat::from_rotation_y(from_rad + sweep_rad * piece as f32 / pieces as f32);
+    (0..=pieces).map(|piece| arena.centre + turn(piece) * Vec3::Z * arena.radius).collect()
 }
 
 fn jump(course: &Course, plan: &Jump) -> Solid {

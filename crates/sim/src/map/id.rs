@@ -35,6 +35,14 @@ impl MapId {
         Arc::clone(MAPS[self as usize].get_or_init(|| Arc::new(Map::build(self))))
     }
 
+    /// The same map for a fight, with its arena shut in.
+    pub fn load_caged(self) -> Arc<Map> {
+        static MAPS: [OnceLock<Arc<Map>>; MapId::ALL.len()] =
+            [const { OnceLock::new() }; MapId::ALL.len()];
+        let build = || self.load().caged().map_or_else(|| self.load(), Arc::new);
+        Arc::clone(MAPS[self as usize].get_or_init(build))
+    }
+
     /// Whether the map is made for a contest in a medium. Any other can still be played on it.
     pub fn offers(self, contest: Contest, medium: Medium) -> bool {
         self.plan().venue(medium).is_some_and(|venue| venue.offers.contains(&contest))

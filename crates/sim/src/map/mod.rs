@@ -41,6 +41,8 @@ use shapes::Shapes;
 
 pub struct Map {
     pub id: MapId,
+    /// It is from [`MapId::load_caged`].
+    pub is_caged: bool,
     pub scenery: Scenery,
     pub props: Vec<PropHome>,
     pub pitch: Option<Pitch>,
@@ -52,6 +54,7 @@ pub struct Map {
 }
 
 /// Where the vehicles of one medium play.
+#[derive(Clone)]
 struct Venue {
     course: Course,
     arena: Arena,
@@ -104,9 +107,18 @@ impl Map {
             },
         };
         let (shapes, bounds) = (Shapes::new(&scenery), plan.bounds);
-        let map =
-            Self { id, shapes, scenery, props: Vec::new(), pitch: plan.pitch, venues, bounds };
+        let (props, pitch) = (Vec::new(), plan.pitch);
+        let map = Self { id, is_caged: false, shapes, scenery, props, pitch, venues, bounds };
         Self { props: map.lay_out(&plan.props), ..map }
+    }
+
+    /// `None` if its arena has no wall.
+    fn caged(&self) -> Option<Self> {
+        let scenery =
+            furniture::with_cage(&self.scenery, &self.venues[Medium::Land as usize].arena)?;
+        let (shapes, props, venues) =
+            (Shapes::new(&scenery), self.props.clone(), self.venues.clone());
+        Some(Self { is_caged: true, shapes, scenery, props, venues, ..*self })
     }
 
     pub fn course(&self, kind: Kind) -> &Course {

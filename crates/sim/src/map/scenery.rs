@@ -6,6 +6,7 @@ use serde::Deserialize;
 use super::{Surface, Terrain};
 use crate::curve::left_of;
 
+#[derive(Clone)]
 pub struct Scenery {
     pub terrain: Terrain,
     /// `None` on a map without water. Where it reaches the edge of the terrain, it goes on.
@@ -77,6 +78,8 @@ pub enum Role {
     Net,
     /// The netting over a pitch or a goal.
     Roof,
+    /// A length of an arena's wall in a fight, with netting over it.
+    Cage,
 }
 
 impl Role {

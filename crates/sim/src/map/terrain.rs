@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Hit, Surface};
 
+#[derive(Clone)]
 pub struct Terrain {
     /// Along each side. There is one more row and column of points than of cells.
     pub cells: usize,

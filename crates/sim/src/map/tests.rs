@@ -7,7 +7,7 @@ use rapier3d::parry::query::Ray;
 
 use super::*;
 use crate::curve::left_of;
-use crate::proving::pairs;
+use crate::proving::{moving, pairs, pedals, steps};
 use crate::{Motion, MotionExt, PropKind, PropWorld, World};
 
 fn every_map_and_kind() -> impl Iterator<Item = (Arc<Map>, Kind)> {
@@ -331,6 +331,37 @@ fn no_kick_gets_the_ball_out_of_the_cage_and_only_a_goal_holds_it() {
     assert_eq!(aimed, [Some(0), Some(1), None]);
     for _ in 0..40 {
         goals((anywhere(&mut random, 1.0) + Vec3::Y * random.random::<f32>()).normalize() * 75.0);
+    }
+}
+
+#[test]
+fn in_a_fight_no_scrape_crash_or_throw_gets_out_of_an_arena() {
+    let mut random = Pcg32::seed_from_u64(4);
+    for (&id, kind) in pairs(MapId::PLACES, [Kind::Car, Kind::Bike]) {
+        let mut escapes = |map: Arc<Map>| {
+            let Arena { centre, radius, ref entrances, .. } = *map.arena(kind);
+            let escapes = |&run: &usize| {
+                // Even runs scrape towards an entrance. Odd ones are thrown at the wall.
+                let (gap, is_thrown) = (entrances[run / 2 % entrances.len()], run % 2 == 1);
+                let heading = gap.to_radians() - random.random_range(8.0..20.0) / radius;
+                let out = Quat::from_rotation_y(heading) * Vec3::Z;
+                let (from, velocity) = match is_thrown {
+                    true => (8.0, out * random.random_range(8.0..58.0) + Vec3::Y * 9.0),
+                    false => (2.0, left_of(out) * random.random_range(5.0..30.0)),
+                };
+                let spot = centre + out * (radius - from);
+                let mut world = World::new(Arc::clone(&map));
+                let body = world.add(kind, moving(&map, kind, [spot.x, spot.z], velocity));
+                world.drive(body, Some(pedals(1.0, 0.0, 0.2)));
+                (0..steps(3.0)).any(|_| {
+                    world.step();
+                    (world.motion(body).position - centre).with_y(0.0).length() > radius
+                })
+            };
+            (0..12).filter(escapes).count()
+        };
+        let [open, caged] = [escapes(id.load()), escapes(id.load_caged())];
+        assert!(open > 0 && caged == 0, "{kind} on {id}: {open} when open, {caged} when caged");
     }
 }
 

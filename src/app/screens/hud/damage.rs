@@ -7,6 +7,7 @@ use shunt_game::{Damage, LinkState, MatchMode, MatchView, Member, Phase, Record,
 use shunt_net::PlayerId;
 
 pub(super) const GAUGE_HEIGHT: f32 = 2.0;
+pub(super) const SHIELD: Colour = Colour::hex(0x6fe3ff);
 /// How long a wreck stays in the feed, and in the middle of the screen for the two who were in it.
 const FEED_S: f64 = 6.0;
 const HEADLINE_S: f64 = 2.5;
@@ -14,15 +15,16 @@ const LINE_HEIGHT: f32 = 3.9;
 const WIDEST_NAME: f32 = 14.0;
 
 /// One light for each level of damage that the vehicle can still take.
-pub(super) fn gauge(ui: &mut Ui, rect: Rect, damage: Damage) {
+pub(super) fn gauge(ui: &mut Ui, rect: Rect, damage: Damage, is_shielded: bool) {
     let left = Damage::WRECK_LEVEL - damage.level();
     let colour = match left {
+        _ if is_shielded => SHIELD,
         0..=2 => BAD,
         3..=4 => ACCENT,
         _ => GOOD,
     };
     ui.canvas.rounded(rect, rect.h / 2.0, INK.faded(0.55));
-    let (row, count) = (rect.inset(0.8, 0.5), Damage::WRECK_LEVEL);
+    let (row, count) = (rect.inset(0.4 * rect.h, 0.25 * rect.h), Damage::WRECK_LEVEL);
     for light in 0..count {
         let w = row.w / f32::from(count);
         let cell = Rect { x: row.x + f32::from(light) * w, w, ..row }.inset(0.15, 0.0);

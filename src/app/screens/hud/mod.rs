@@ -43,6 +43,9 @@ impl Screen for Hud {
             context.driving.draw(ui, context.scheme(own.kind), view.charge);
         }
 
+        let round = context.match_state.view.as_ref();
+        let is_shielded = round.is_some_and(|round| round.shield_left_s().is_some());
+        let shows_health = round.is_some_and(|round| round.arena.is_some());
         let mut free = ui.safe();
         let mut between_thumbs = free.cut_bottom(driving::HEIGHT).centred(20.0, driving::HEIGHT);
         if let Some(watched) = watched {
@@ -53,7 +56,7 @@ impl Screen for Hud {
             let dial = between_thumbs.cut_bottom(5.4);
             speedometer(ui, dial, own);
             let h = damage::GAUGE_HEIGHT;
-            damage::gauge(ui, Rect { y: dial.y - h - 0.4, h, ..dial }, own.damage);
+            damage::gauge(ui, Rect { y: dial.y - h - 0.4, h, ..dial }, own.damage, is_shielded);
         } else if ui.button(between_thumbs.cut_bottom(THUMB + 1.0), "Reset", Tone::Primary) {
             context.requests.push(Request::ResetVehicle);
         }
@@ -107,7 +110,8 @@ impl Screen for Hud {
             }
         }
         context.shows_netcode_table = context.settings.overlay && has_table != is_tapped;
-        ui.floating(|ui| tags::draw(ui, &view, &context.camera, &context.replicas));
+        let health = shows_health.then_some(is_shielded);
+        ui.floating(|ui| tags::draw(ui, &view, &context.camera, &context.replicas, health));
         next
     }
 }

@@ -132,7 +132,9 @@ fn status(ui: &mut Ui, rect: Rect, view: &MatchView, invitation: Option<&Invitat
             let is_running = |outcome| matches!(outcome, Outcome::Lasted { out_ms: None, .. });
             let running = view.standings.iter().filter(|it| is_running(it.outcome)).count();
             let left_s = (f64::from(rules.length_s) - elapsed_s).max(0.0);
-            (format!("{running} left"), format!("Closes in {}", clock(left_s)))
+            let shields = view.shield_left_s().map(|left_s| format!("Shields {}", clock(left_s)));
+            let closes = format!("Closes in {}", clock(left_s));
+            (format!("{running} left"), shields.unwrap_or(closes))
         }
         (Phase::Running { left_s, .. }, Some(outcome @ Outcome::Scored { .. })) => {
             (clock(left_s), outcome.to_string())

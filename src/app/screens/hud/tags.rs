@@ -2,6 +2,7 @@
 
 use glam::{Vec3, vec2};
 
+use super::damage;
 use super::netcode::mode_colour;
 use crate::app::colour::Colour;
 use crate::app::scene::Camera;
@@ -12,10 +13,18 @@ use shunt_game::{ReplicaReport, View};
 /// Names fade between these distances. Beyond them only the pointer shows.
 const FADE_M: [f32; 2] = [70.0, 110.0];
 const HEIGHT: f32 = 3.7;
+const GAUGE: [f32; 2] = [11.0, 1.5];
 const WIDEST: f32 = 24.0;
 
 /// Draw them last, as they keep off whatever is there. A replica that has a report shows its mode.
-pub(crate) fn draw(ui: &mut Ui, view: &View, camera: &Camera, reports: &[ReplicaReport]) {
+/// In a fight, each has its vehicle's health over it, and `shields` says whether those are up.
+pub(crate) fn draw(
+    ui: &mut Ui,
+    view: &View,
+    camera: &Camera,
+    reports: &[ReplicaReport],
+    shields: Option<bool>,
+) {
     let whole = ui.display.whole();
     let mut others: Vec<_> = view
         .vehicles
@@ -45,6 +54,10 @@ pub(crate) fn draw(ui: &mut Ui, view: &View, camera: &Camera, reports: &[Replica
         // Where tags would overlap, the nearer vehicle keeps its name.
         if opacity <= 0.0 || !ui.canvas.is_clear(tag) {
             continue;
+        }
+        let gauge = Rect::around(tag.at(0.5, 0.0) - vec2(0.0, 0.9), GAUGE[0], GAUGE[1]);
+        if let Some(is_shielded) = shields.filter(|_| ui.canvas.is_clear(gauge)) {
+            damage::gauge(ui, gauge, other.damage, is_shielded);
         }
         ui.canvas.rounded(tag, HEIGHT / 2.0, INK.faded(0.6 * opacity));
         ui.label(tag.inset(1.4, 0.0), &other.profile.name, style);

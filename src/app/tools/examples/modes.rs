@@ -20,6 +20,7 @@ const OVER: Phase = Phase::Over { for_s: 3.0 };
 pub(super) fn all() -> Vec<Example> {
     let results = |name, context| example(name, Results::settled(), context);
     let ending = Phase::Running { elapsed_s: 117.0, left_s: 3.0 };
+    let opening = Phase::Running { elapsed_s: 2.0, left_s: 98.0 };
     let countdown = Phase::Countdown { left_s: 4.5 };
     let outside = |view: &mut MatchView| view.time_to_return_s = Some(2.5);
     let mut watching = playing(MatchMode::Knockout, RUNNING, 6, |_| {});
@@ -27,6 +28,7 @@ pub(super) fn all() -> Vec<Example> {
     let mut examples = vec![
         hud("mode-last-seconds", playing(MatchMode::Derby, ending, 6, |_| {})),
         hud("mode-outside", playing(MatchMode::Derby, RUNNING, 6, outside)),
+        hud("mode-shields", playing(MatchMode::Knockout, opening, 6, |_| {})),
         hud("mode-watching", watching),
         hud("mode-goal", playing(MatchMode::Football, RUNNING, 6, scored)),
         hud("mode-cup-countdown", playing(MatchMode::Race, countdown, 6, in_cup(2))),

@@ -243,7 +243,7 @@ fn the_overlay_leaves_ready_in_sight_at_either_size() {
 fn a_name_tag_is_left_out_where_a_panel_is() {
     let context = driving(Kind::Car, |_| {});
     let (view, mut ui) = (context.view.unwrap(), Ui::new(Display::SAMPLES[0]));
-    let draw = |ui: &mut Ui| screens::hud::tags::draw(ui, &view, &context.camera, &[]);
+    let draw = |ui: &mut Ui| screens::hud::tags::draw(ui, &view, &context.camera, &[], None);
     let name = &view.vehicles[1].profile.name;
     let tag = ui.find(name, draw).unwrap();
     ui.begin(Display::SAMPLES[0]);

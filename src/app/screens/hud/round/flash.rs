@@ -5,7 +5,9 @@ use crate::app::parts::wording::{ordinal, round_name};
 use crate::app::screens::hud::damage;
 use crate::app::ui::theme::{ACCENT, BAD, CORNER, GOOD, INK};
 use crate::app::ui::{Rect, Text, Ui};
-use shunt_game::{CELEBRATION_S, MatchMode, MatchView, Outcome, Phase, Scoreboard, lap_time};
+use shunt_game::{
+    CELEBRATION_S, MatchMode, MatchView, Outcome, Phase, SHIELD_S, Scoreboard, lap_time,
+};
 
 /// How long "GO!", a lap's time and a hit's points stay up.
 pub(super) const FLASH_S: f64 = 1.5;
@@ -44,6 +46,7 @@ impl Flash {
         let last_seconds = view.last_seconds().map(|left| Self::new(left, 11.0, ACCENT));
         (football.or(wreck).or(outside).or(last_seconds))
             .or((elapsed_s < FLASH_S / 2.0).then(|| Self::new("GO!", 14.0, GOOD)))
+            .or_else(|| shields(view, elapsed_s))
             .or(hit.map(|points| Self::new(format!("+{points}"), 8.0, ACCENT)))
             .or_else(|| race(view))
     }
@@ -74,6 +77,19 @@ fn briefing(view: &MatchView) -> String {
         (_, MatchMode::Knockout) => "The last one running wins".into(),
         (_, MatchMode::Derby) => "Ram the others for points".into(),
         _ => round_name(view.round.1),
+    }
+}
+
+fn shields(view: &MatchView, elapsed_s: f64) -> Option<Flash> {
+    let is_due = |from_s| (from_s..from_s + 1.5 * FLASH_S).contains(&elapsed_s);
+    match view.round.1.mode {
+        MatchMode::Knockout if is_due(FLASH_S / 2.0) => {
+            Some(Flash::new("Shields up", 5.5, damage::SHIELD).over("No wrecks yet"))
+        }
+        MatchMode::Knockout if is_due(SHIELD_S) => {
+            Some(Flash::new("Shields down!", 5.5, BAD).over("One wreck and out"))
+        }
+        _ => None,
     }
 }
 
