@@ -2,6 +2,7 @@
 
 use super::scene::Camera;
 use shunt_game::{ReplicaReport, View};
+use shunt_sim::PropHome;
 
 pub(crate) struct Shot {
     pub view: View,
@@ -26,7 +27,9 @@ pub(crate) fn between(before: &View, after: &View, share: f32) -> View {
         }
     }
     for (prop, next) in view.props.iter_mut().zip(&after.props) {
-        prop.motion = prop.motion.lerp(&next.motion, share);
+        if !PropHome::is_stowed(&prop.motion) {
+            prop.motion = prop.motion.lerp(&next.motion, share);
+        }
     }
     view
 }

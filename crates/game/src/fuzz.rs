@@ -71,7 +71,7 @@ fn check(host: &Peer, now: f64) {
     assert!(host.match_view(now).wrecks.len() <= MAX_PLAYERS.into());
     let props = host.view().props;
     let map = host.vehicles.map();
-    assert!([PropKind::ALL.len(), map.props.len()].contains(&props.len()));
+    assert!(props.len() == PropKind::ALL.len() || props.len() > map.props.len());
     assert!(props.iter().all(|prop| is_finite(prop.motion)), "{props:?}");
 }
 

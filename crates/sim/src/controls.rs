@@ -24,6 +24,8 @@ pub struct Controls {
     /// From a driver, the button is held. Once the world has checked the charge, and so in every
     /// snapshot, the boost is burning.
     pub boost: bool,
+    /// The button whose job the mode decides is held. It moves nothing itself, and is never sent.
+    pub action: bool,
 }
 
 impl Controls {
@@ -35,6 +37,7 @@ impl Controls {
         lift: 0.0,
         handbrake: false,
         boost: false,
+        action: false,
     };
 
     /// A wreck's. They are controls like any others, so a replica of a wreck needs nothing more.

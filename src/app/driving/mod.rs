@@ -71,6 +71,7 @@ impl Driving {
                 lift: lift.clamp(-1.0, 1.0),
                 handbrake: false,
                 boost,
+                ..Controls::RELEASED
             };
         }
         let automatic = scheme.auto_accelerate && !self.holds(Pad::Coast);
@@ -84,6 +85,7 @@ impl Driving {
             lift: 0.0,
             handbrake: self.holds(Pad::Handbrake),
             boost,
+            ..Controls::RELEASED
         }
     }
 

@@ -42,7 +42,7 @@ use super::quality::Quality;
 use super::ui::canvas::Canvas;
 use shunt_game::replication::Mode;
 use shunt_game::{Damage, PropView, ReplicaReport, VehicleView, View};
-use shunt_sim::{Arena, Gate, Kind, Rig};
+use shunt_sim::{Arena, Gate, Kind, PropHome, Rig};
 
 /// Vehicles farther than this from the player leave no dust or marks.
 const EFFECTS_RANGE_M: f32 = 140.0;
@@ -277,7 +277,8 @@ impl Scene {
                 markers::shadow_patch(mesh, &it.motion, it.kind.spec().hull, &view.map)
             });
             for PropView { kind, motion, .. } in &view.props {
-                if motion.position.distance(request.camera.eye) < props::SHADOW_RANGE_M {
+                let is_near = motion.position.distance(request.camera.eye) < props::SHADOW_RANGE_M;
+                if is_near && !PropHome::is_stowed(motion) {
                     let half = Vec3::splat(kind.spec().shape.size().0 - 0.2);
                     markers::shadow_patch(mesh, motion, half, &view.map);
                 }

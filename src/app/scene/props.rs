@@ -12,7 +12,7 @@ use super::palette::matte;
 use super::world::Frustum;
 use crate::app::model_file::{PropLook, PropPart, PropShape};
 use shunt_game::PropView;
-use shunt_sim::PropKind;
+use shunt_sim::{PropHome, PropKind};
 
 /// From the camera. Further off, a crate is about four pixels across.
 const DRAWN_RANGE_M: f32 = 200.0;
@@ -63,7 +63,9 @@ impl PropMeshes {
                 Shader::Shadow => (SHADOW_RANGE_M, radius + 10.0),
                 _ => (DRAWN_RANGE_M, radius),
             };
-            at.distance(eye) < range_m && frustum.sees(at - reach, at + reach)
+            !PropHome::is_stowed(&prop.motion)
+                && at.distance(eye) < range_m
+                && frustum.sees(at - reach, at + reach)
         };
         for (group, indices) in props.chunks(BONES).zip(self.indices.chunks(BONES)) {
             let (first, last) =

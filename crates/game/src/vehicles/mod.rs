@@ -1,5 +1,6 @@
 //! The vehicles on one screen: the physics world, joined to the replication library.
 
+mod barrels;
 mod contact;
 mod exchange;
 mod model;
@@ -92,7 +93,7 @@ impl Vehicles {
             contacts: Vec::new(),
             wrecked: Vec::new(),
         };
-        vehicles.set_props(&map.props);
+        vehicles.set_props(&barrels::with_spares(&map));
         vehicles
     }
 
@@ -149,6 +150,7 @@ impl Vehicles {
         self.impacts.clear();
         self.contacts.clear();
         self.props.jolts.fill(0.0);
+        self.props.barrel_hit = None;
         self.follow_roster(session);
         self.follow_damage_reports(session);
 

@@ -7,7 +7,7 @@ use shunt_replication::{Contact, Prop, PropContact, Striker};
 
 use super::{VALID, Vehicles, time_of};
 use crate::{ImpactView, PropView};
-use shunt_net::PublicId;
+use shunt_net::{PlayerId, PublicId};
 use shunt_sim::{Kind, LoneProps, Map, Motion, PropHome, PropWorld, Toucher};
 
 /// A prop that changes the player's velocity by less in one step is not felt.
@@ -20,6 +20,8 @@ pub(super) struct Props {
     pub round: u32,
     /// The greatest change of each one's velocity by a contact, during the last update.
     pub jolts: Vec<f32>,
+    pub barrels_dropped: usize,
+    pub barrel_hit: Option<PlayerId>,
     /// What the last step did, as the library names it.
     pub moving: Vec<(usize, Motion)>,
     pub contacts: Vec<PropContact<PublicId>>,
@@ -34,6 +36,8 @@ impl Props {
             lone: LoneProps::new(map.clone()),
             round,
             jolts: vec![0.0; homes.len()],
+            barrels_dropped: 0,
+            barrel_hit: None,
             moving: Vec::new(),
             contacts: Vec::new(),
             vehicles: Vec::new(),
@@ -98,6 +102,7 @@ impl Vehicles {
                 self.teleport_prop(prop, home);
             }
         }
+        self.take_barrel_hits();
         let recoil = *self.props.world.recoils().iter().find(|recoil| recoil.vehicle == 0)?;
         Some(self.take_recoil(recoil.impulse, recoil.point))
     }

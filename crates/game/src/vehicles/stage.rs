@@ -15,7 +15,7 @@ impl Vehicles {
         }
         let homes: Vec<_> = if is_new_map {
             self.change_map(map);
-            self.map.props.clone()
+            super::barrels::with_spares(&self.map)
         } else {
             self.props.world.homes().collect()
         };

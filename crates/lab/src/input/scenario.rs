@@ -314,6 +314,7 @@ impl Reader<'_> {
                 lift: input.lift.unwrap_or_default().0,
                 handbrake: matches!(input.handbrake, Some(Switch(true))),
                 boost: matches!(input.boost, Some(Switch(true))),
+                ..Controls::RELEASED
             };
             checked.push((t, controls));
         }

@@ -75,7 +75,8 @@ pub(crate) fn scatter(kind: PropKind, seed: u64) -> Scenario {
 pub(crate) fn passing(count: u8) -> Scenario {
     let prop = |index: u8| {
         let at = vec2(f32::from(index / 2) * 2.5, if index.is_multiple_of(2) { 6.0 } else { -6.0 });
-        PropGroup::one(PropKind::ALL[usize::from(index) % PropKind::ALL.len()], at)
+        // The kinds that maps place.
+        PropGroup::one(PropKind::ALL[usize::from(index % PropKind::Drum as u8)], at)
     };
     scenario(4.0, 0.0, &[(Vec2::X, 25.0, 3.0)], &(0..count).map(prop).collect::<Vec<_>>())
 }

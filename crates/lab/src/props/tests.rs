@@ -191,3 +191,39 @@ fn a_scenarios_props_are_traced_with_and_without_a_network() {
     let sunk = format!("map = 'island'\n{text}\n[[prop]]\nkind = 'ball'\nat = [0, 330]");
     assert!(refusal(&sunk).contains("under water"));
 }
+
+#[test]
+fn a_dropped_barrel_rests_floats_or_is_stowed_on_every_screen_and_a_late_joiner_s() {
+    let (mut party, map) = (party(2, "rough"), MapId::Island.load());
+    let spots = [map.arena(Kind::Car).centre, map.arena(Kind::Boat).centre, Vec3::X * 1500.0];
+    for spot in spots {
+        let vehicles = &mut party.bed.nodes[1].device.peer_mut().unwrap().vehicles;
+        vehicles.drop_barrel(spot.with_y(20.0), Vec3::NEG_Y * 5.0);
+    }
+    party.run(8.0);
+    party.join_through(0);
+    party.run(5.0);
+    let barrels = map.props.len() + 3..map.props.len() + 6;
+    let rests = [map.floor(spots[0]) + 0.7, 0.3, -40.0];
+    for (viewer, (barrel, height)) in
+        (0..3).flat_map(|it| std::iter::repeat(it).zip(barrels.clone().zip(rests)))
+    {
+        let seen = party.peer(viewer).unwrap().vehicles.prop(barrel).unwrap();
+        assert!(seen.is_resting && (seen.pose.position.y - height).abs() < 0.3, "{seen:?}");
+        assert_eq!(seen.pose.position, place_of(&party, 1, barrel));
+    }
+}
+
+#[test]
+fn a_dropped_barrel_dents_the_car_that_hits_it_and_a_crate_does_not() {
+    let mut party = party(1, "lan");
+    let level = |party: &Party| party.peer(0).unwrap().view().vehicles[0].damage.level();
+    ram(&mut party, 0, CRATE, Vec2::X);
+    assert_eq!(level(&party), 0);
+    let map = MapId::Island.load();
+    let vehicles = &mut party.bed.nodes[0].device.peer_mut().unwrap().vehicles;
+    vehicles.drop_barrel(map.arena(Kind::Car).centre + Vec3::Y * 5.0, Vec3::ZERO);
+    party.run(3.0);
+    ram(&mut party, 0, map.props.len(), Vec2::X);
+    assert!(level(&party) > 0);
+}

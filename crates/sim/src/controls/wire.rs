@@ -112,7 +112,7 @@ mod tests {
             steer_button in proptest::option::of(-1i8..=1),
             (handbrake, boost) in any::<(bool, bool)>(),
         ) {
-            let sent = Controls { throttle, brake, steer, steer_button, lift, handbrake, boost };
+            let sent = Controls { throttle, brake, steer, steer_button, lift, handbrake, boost, ..Controls::RELEASED };
             let got = received(sent);
             for (sent, got, steps) in [
                 (throttle, got.throttle, 17.0),

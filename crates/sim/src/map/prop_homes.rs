@@ -13,12 +13,25 @@ const GAP_M: f32 = 0.08;
 const STACKING_SHARE: f32 = 0.9;
 /// A prop is lost with this much water over its top, in metres.
 const SUNK_M: f32 = 0.3;
+/// A spare prop waits at this height, which is under any ground.
+const STOWED_M: f32 = -40.0;
 
 /// A prop, at rest where it belongs.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PropHome {
     pub kind: PropKind,
     pub motion: Motion,
+}
+
+impl PropHome {
+    /// Out of play, until it is teleported into it.
+    pub fn spare(kind: PropKind) -> Self {
+        Self { kind, motion: Motion { position: Vec3::Y * STOWED_M, ..Motion::default() } }
+    }
+
+    pub fn is_stowed(motion: &Motion) -> bool {
+        motion.position.y < STOWED_M + 1.0
+    }
 }
 
 /// One entry in a map's `props`: a prop, a row, or a pyramid.
@@ -78,7 +91,7 @@ impl Map {
         !position.is_finite()
             || level(position).abs().max_element() > self.bounds
             || top < self.scenery.terrain.height(position)
-            || self.scenery.sea_level.is_some_and(|sea| top < sea - SUNK_M)
+            || self.scenery.sea_level.is_some_and(|sea| top < sea - SUNK_M && !kind.spec().floats)
     }
 
     /// The place and the slope.

@@ -17,6 +17,8 @@ pub enum PropKind {
     Cone,
     /// A stack of three, bound together.
     Tyres,
+    /// A heavy barrel, which players drop.
+    Drum,
 }
 
 /// The `[body]` table of a prop's file.
@@ -32,6 +34,8 @@ pub struct PropSpec {
     pub air_drag: f32,
     /// How fast its rim's speed falls while it touches anything, in m/s².
     pub rolling_drag: f32,
+    #[serde(default)]
+    pub floats: bool,
 }
 
 /// Upright, about its centre of mass, in metres.
@@ -45,7 +49,8 @@ pub enum Shape {
 }
 
 impl PropKind {
-    pub const ALL: [Self; 5] = [Self::Ball, Self::Barrel, Self::Crate, Self::Cone, Self::Tyres];
+    pub const ALL: [Self; 6] =
+        [Self::Ball, Self::Barrel, Self::Crate, Self::Cone, Self::Tyres, Self::Drum];
 
     pub fn spec(self) -> &'static PropSpec {
         #[derive(Deserialize)]
@@ -70,6 +75,7 @@ impl PropKind {
             Self::Crate => ("crate", include_str!("../../assets/props/crate.toml")),
             Self::Cone => ("cone", include_str!("../../assets/props/cone.toml")),
             Self::Tyres => ("tyres", include_str!("../../assets/props/tyres.toml")),
+            Self::Drum => ("drum", include_str!("../../assets/props/drum.toml")),
         }
     }
 }

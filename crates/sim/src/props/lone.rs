@@ -11,10 +11,12 @@ use rapier3d::prelude::{
 use super::PropKind;
 use crate::motion::{motion_of, set_motion};
 use crate::world::physics_on;
-use crate::{Map, Motion, STEP_S};
+use crate::{GRAVITY, Map, Motion, STEP_S};
 
 /// The fastest that overlapping bodies are eased apart, in m/s.
 const MAX_DEPENETRATION_SPEED: f32 = 5.0;
+/// The share of its speed and spin that water takes each second from a prop that is under it.
+const WATER_DRAG: f32 = 14.0;
 /// Nothing else that a prop meets is in it, so they meet only props.
 pub(super) const ONLY_PROPS: InteractionGroups =
     InteractionGroups::new(Group::GROUP_1, Group::GROUP_2, InteractionTestMode::And);
@@ -37,6 +39,7 @@ impl LoneProps {
         for _ in 0..steps as u32 {
             physics.step();
             resist_rolling(physics, body, kind);
+            float(physics, body, kind, &self.map);
         }
         physics.remove_body(body).as_ref().map_or(*motion, motion_of)
     }
@@ -74,4 +77,14 @@ pub(super) fn resist_rolling(physics: &mut PhysicsWorld, body: RigidBodyHandle, 
         let body = &mut physics.bodies[body];
         body.set_angvel(body.angvel().move_towards(Vec3::ZERO, lost), false);
     }
+}
+
+/// A prop that floats lies a third under water.
+pub(super) fn float(physics: &mut PhysicsWorld, body: RigidBodyHandle, kind: PropKind, map: &Map) {
+    let Some(sea) = map.scenery.sea_level.filter(|_| kind.spec().floats) else { return };
+    let (seconds, body) = (physics.integration_parameters.dt, &mut physics.bodies[body]);
+    let wet = (0.5 + (sea - body.translation().y) / kind.spec().shape.size().1).clamp(0.0, 1.0);
+    let kept = (-WATER_DRAG * wet * seconds).exp();
+    body.set_linvel(body.linvel() * kept + Vec3::Y * (3.0 * wet * GRAVITY * seconds), false);
+    body.set_angvel(body.angvel() * kept, false);
 }

@@ -49,7 +49,7 @@ fn a_car_at_any_speed_throws_every_kind_and_feels_it_and_it_soon_stops() {
         let (thrown, recoil) = (world.motion(0).velocity, world.recoils()[0].impulse);
         assert!(thrown.x > 0.4 * speed && thrown.length() < 1.7 * speed, "{kind}: {thrown}");
         assert!(
-            recoil.x < -0.3 * speed * kind.spec().mass && recoil.length() < 0.1 * speed * mass,
+            recoil.x < -0.3 * speed * kind.spec().mass && recoil.length() < 0.2 * speed * mass,
             "{kind}: {recoil}"
         );
         let steps =
@@ -77,5 +77,10 @@ fn a_prop_alone_is_predicted_through_its_bounces() {
 #[test]
 fn a_kind_is_read_however_it_is_written_and_an_unknown_one_lists_the_choices() {
     assert_eq!([" Ball", "Tyre stack"].map(str::parse), [Ok(PropKind::Ball), Ok(PropKind::Tyres)]);
-    assert!("piano".parse::<PropKind>().unwrap_err().ends_with("ball, barrel, crate, cone, tyres"));
+    assert!(
+        "piano"
+            .parse::<PropKind>()
+            .unwrap_err()
+            .ends_with("ball, barrel, crate, cone, tyres, drum")
+    );
 }

@@ -11,7 +11,7 @@ use glam::Vec3;
 use rapier3d::prelude::{CoefficientCombineRule, ColliderBuilder, PhysicsWorld, RigidBodyHandle};
 
 use super::PropKind;
-use super::lone::{ONLY_PROPS, empty_world, insert_prop, resist_rolling};
+use super::lone::{ONLY_PROPS, empty_world, float, insert_prop, resist_rolling};
 use crate::motion::{motion_of, set_motion};
 use crate::world::{push_between, vehicle_body};
 use crate::{Kind, Map, Motion, PropHome, STEP_S};
@@ -151,7 +151,7 @@ impl PropWorld {
     pub fn place(&mut self, prop: usize, motion: Motion, is_resting: bool) {
         let prop = &mut self.props[prop];
         (prop.motion, prop.anchor) = (motion, motion);
-        prop.still_s = if is_resting { STILL_S } else { 0.0 };
+        prop.still_s = if is_resting || PropHome::is_stowed(&motion) { STILL_S } else { 0.0 };
         if let (Some(physics), Some(body)) = (&mut self.physics, prop.body) {
             set_motion(&mut physics.bodies[body], &motion);
         }
@@ -181,7 +181,7 @@ impl PropWorld {
         self.choose_bodies(&mut physics, vehicles);
         physics.step();
         self.read_contacts(&physics, vehicles);
-        self.props.iter_mut().for_each(|prop| prop.end_step(&mut physics));
+        self.props.iter_mut().for_each(|prop| prop.end_step(&mut physics, &self.map));
         self.is_idle = self.props.iter().all(|prop| prop.body.is_none());
         self.physics = Some(physics);
     }
@@ -273,9 +273,10 @@ impl Prop {
         self.still_s < STILL_S
     }
 
-    fn end_step(&mut self, physics: &mut PhysicsWorld) {
+    fn end_step(&mut self, physics: &mut PhysicsWorld, map: &Map) {
         let Some(body) = self.body else { return };
         resist_rolling(physics, body, self.home.kind);
+        float(physics, body, self.home.kind, map);
         let (motion, was_moving) = (motion_of(&physics.bodies[body]), self.is_moving());
         let turned = (motion.rotation * self.anchor.rotation.conjugate()).xyz().length() * 2.0;
         let strayed_m = motion.position.distance(self.anchor.position) + turned * self.radius;
