@@ -1,6 +1,6 @@
 //! What a screen may read and change.
 
-use super::driving::{Driving, Scheme, Steering};
+use super::driving::{Action, Driving, Pad, Scheme, Steering};
 use super::match_state::MatchState;
 use super::measurements::Measurements;
 use super::model_file::ModelFile;
@@ -42,6 +42,8 @@ pub(crate) struct Context {
     /// The netcode overlay has been opened out.
     pub shows_netcode_table: bool,
     pub driving: Driving,
+    /// The action pad shows while there is one.
+    pub action: Option<Action>,
     /// `None` without a tilt sensor, or while it is not being listened to.
     pub tilt_rad: Option<f32>,
     /// What is being drawn, which under Auto is the governor's choice.
@@ -55,6 +57,7 @@ impl Context {
     pub(super) fn forget_match(&mut self) {
         (self.view, self.solo_link, self.match_state, self.arena_edge) = Default::default();
         self.replicas.clear();
+        self.action = None;
         self.shows_netcode_table = false;
         self.measurements.forget_match();
     }
@@ -70,9 +73,25 @@ impl Context {
             Steering::Tilt if self.tilt_rad.is_none() => Steering::Buttons,
             steering => steering,
         };
-        let (cockpit, auto_accelerate) =
-            (&ModelFile::of(kind).cockpit, self.settings.auto_accelerate);
-        Scheme { cockpit, steering, auto_accelerate }
+        Scheme {
+            cockpit: &ModelFile::of(kind).cockpit,
+            steering,
+            auto_accelerate: self.settings.auto_accelerate,
+            sensitivity: f32::from(self.settings.sensitivity) / 100.0,
+            size: f32::from(self.settings.control_size) / 100.0,
+            left_handed: self.settings.left_handed,
+            action: self.action,
+            has_ball: self.has_ball(),
+            is_watching: self.match_state.spectator.watched.is_some(),
+        }
+    }
+
+    pub(crate) fn looks_behind(&self) -> bool {
+        self.driving.holds(Pad::Camera) && !self.has_ball()
+    }
+
+    fn has_ball(&self) -> bool {
+        self.match_state.view.as_ref().is_some_and(|round| round.football.is_some())
     }
 }
 

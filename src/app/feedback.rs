@@ -25,7 +25,10 @@ pub(super) fn give(
     let view = view.filter(|_| !is_quiet);
     let round = context.match_state.view.as_ref();
     let progress = round.map(|round| RoundProgress::of(round, context.next_gate));
-    audio.play(view.filter(|_| context.settings.sound), own_rig, progress.unwrap_or_default());
+    // Squared, so that equal steps sound about equal.
+    audio.gain = (f32::from(context.settings.volume) / 100.0).powi(2);
+    let is_heard = context.settings.sound && audio.gain > 0.0;
+    audio.play(view.filter(|_| is_heard), own_rig, progress.unwrap_or_default());
     if !context.settings.vibration {
         return;
     }

@@ -185,6 +185,9 @@ impl App {
                 if !self.is_paused() {
                     self.context.camera = self.chase.follow(&view, dt_s);
                 }
+                if self.context.looks_behind() {
+                    self.context.camera = self.context.camera.turned_round(&view);
+                }
                 view
             }
             None => {
@@ -285,6 +288,7 @@ impl App {
             }
             // Under a menu the vehicle rolls to a stop. The brake would make it reverse.
             Some(own) => {
+                context.driving.release();
                 let rolling = own.motion.velocity.dot(own.motion.forward()) > 2.0;
                 Controls { brake: f32::from(rolling), handbrake: !rolling, ..Controls::default() }
             }

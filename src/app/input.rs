@@ -1,29 +1,11 @@
-//! DriverInput the platform's events and the keyboard to the UI.
+//! Hands the platform's events and the keyboard to the UI.
 
 use macroquad::input::{KeyCode, get_char_pressed, is_key_down, is_key_pressed};
 
 use super::context::TextEntry;
-use super::driving::Pad;
+use super::driving::{BINDINGS, Pad};
 use super::ui::{Typed, Ui};
 use shunt_platform::{Event, Touch, TouchPhase};
-
-const DRIVING_KEYS: [(KeyCode, Pad); 15] = [
-    (KeyCode::Left, Pad::Left),
-    (KeyCode::A, Pad::Left),
-    (KeyCode::Right, Pad::Right),
-    (KeyCode::D, Pad::Right),
-    (KeyCode::Up, Pad::Throttle),
-    (KeyCode::W, Pad::Throttle),
-    (KeyCode::Down, Pad::Brake),
-    (KeyCode::S, Pad::Brake),
-    (KeyCode::Space, Pad::Handbrake),
-    (KeyCode::Space, Pad::Climb),
-    (KeyCode::E, Pad::Climb),
-    (KeyCode::LeftShift, Pad::Sink),
-    (KeyCode::Q, Pad::Sink),
-    (KeyCode::B, Pad::Boost),
-    (KeyCode::F, Pad::Boost),
-];
 
 pub(super) fn handle_event(event: Event, ui: &mut Ui, text_entry: &mut TextEntry) {
     match event {
@@ -57,6 +39,6 @@ pub(super) fn typed_keys() -> Vec<Typed> {
 
 /// A key that went down and up within one frame still counts for it.
 pub(super) fn driving_keys() -> Vec<Pad> {
-    let down = DRIVING_KEYS.into_iter().filter(|&(key, _)| is_key_down(key) || is_key_pressed(key));
-    down.map(|(_, pad)| pad).collect()
+    let is_down = |&key: &KeyCode| is_key_down(key) || is_key_pressed(key);
+    BINDINGS.iter().filter(|(_, keys)| keys.iter().any(is_down)).map(|&(pad, _)| pad).collect()
 }

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Vec2, vec2};
 
 use super::layout::TRAVEL;
-use super::{Driving, Pad, Scheme};
+use super::{Action, Driving, Pad, Scheme};
 use crate::app::colour::Colour;
 use crate::app::model_file::Cockpit;
 use crate::app::ui::theme::{ACCENT, INK};
@@ -14,21 +14,32 @@ use shunt_sim::Charge;
 
 const RIM: Colour = Colour::WHITE.faded(0.55);
 const IDLE: Colour = INK.faded(0.3);
+const CAPTION: Text = Text::BUTTON.size(2.6);
 const CHARGE: Colour = Colour::hex(0x4fd8ff);
 
 impl Driving {
     pub(crate) fn draw(&self, ui: &mut Ui, scheme: Scheme, charge: Charge) {
-        // The boost's pad is also its meter, so it stays when the keyboard hides the rest.
-        let is_shown = |&(pad, _): &(Pad, Rect)| !self.on_keyboard || pad == Pad::Boost;
-        for (pad, rect) in scheme.pads(ui.safe()).into_iter().filter(is_shown) {
+        // These two also say what the player has, so they stay when the keyboard hides the rest.
+        let is_shown = |pad| !self.on_keyboard || matches!(pad, Pad::Boost | Pad::Action);
+        for (pad, rect) in scheme.pads(ui.safe()).into_iter().filter(|&(pad, _)| is_shown(pad)) {
             ui.reserve(rect, &format!("{pad:?}"));
             let (held, push) = (self.holds(pad), self.push(pad));
-            match pad {
-                Pad::Wheel => wheel(ui, rect, push.x, held),
-                Pad::Stick => stick(ui, rect, push, held),
-                Pad::Lever => lever(ui, rect, push.y, held),
-                Pad::Boost => boost(ui, rect, charge, held, self.on_keyboard),
-                _ => button(ui, rect, face(pad, scheme.cockpit), held),
+            match (pad, scheme.action) {
+                (Pad::Wheel, _) => wheel(ui, rect, push.x, held),
+                (Pad::Stick, _) => stick(ui, rect, push, held),
+                (Pad::Lever, _) => lever(ui, rect, push.y, held),
+                (Pad::Boost, _) => boost(ui, rect, charge, held),
+                (Pad::Action, Some(Action { icon, caption, is_ready })) => {
+                    let colour = if is_ready { ACCENT } else { RIM };
+                    button(ui, rect, (Some(icon), caption), held && is_ready, [colour; 2]);
+                }
+                (Pad::Horn, _) => small(ui, rect, Icon::Horn, held),
+                (Pad::Camera, _) if scheme.has_ball => small(ui, rect, Icon::Ball, held),
+                (Pad::Camera, _) => small(ui, rect, Icon::Behind, held),
+                _ => button(ui, rect, face(pad, scheme.cockpit), held, [RIM, Colour::WHITE]),
+            }
+            if let Some(key) = pad.key_name().filter(|_| self.on_keyboard) {
+                ui.floating(|ui| ui.key_cap(rect.at(0.5, 0.0) - Vec2::Y * 1.2, &key));
             }
         }
     }
@@ -47,21 +58,33 @@ fn face(pad: Pad, cockpit: &Cockpit) -> (Option<Icon>, &str) {
     }
 }
 
-fn button(ui: &mut Ui, rect: Rect, (icon, caption): (Option<Icon>, &str), held: bool) {
+fn button(
+    ui: &mut Ui,
+    rect: Rect,
+    (icon, caption): (Option<Icon>, &str),
+    held: bool,
+    [rim, ink]: [Colour; 2],
+) {
     let radius = if caption.is_empty() { rect.h / 2.0 } else { 3.6 };
-    let ink = if held { INK } else { Colour::WHITE };
+    let ink = if held { INK } else { ink };
     ui.canvas.rounded(rect, radius, if held { ACCENT.faded(0.85) } else { IDLE });
-    ui.canvas.outline(rect, radius, 0.3, RIM);
-    let mut content = rect.centred(rect.w - 2.0, 8.0);
+    ui.canvas.outline(rect, radius, 0.3, rim);
+    let mut content = rect.centred(rect.w - 0.6, (rect.h - 2.4).min(8.0));
     match icon {
         Some(icon) if caption.is_empty() => ui.icon(rect.centred(6.5, 6.5), icon, ink),
-        Some(icon) => ui.icon(content.cut_top(4.2), icon, ink),
+        Some(icon) => ui.icon(content.cut_top(content.h - 3.4), icon, ink),
         None => {}
     }
-    ui.label(content, caption, Text::BUTTON.size(2.6).colour(ink));
+    ui.label(content, caption, CAPTION.colour(ink));
 }
 
-fn boost(ui: &mut Ui, rect: Rect, charge: Charge, held: bool, names_key: bool) {
+/// Drawn smaller than it is, so that it does not look like steering.
+fn small(ui: &mut Ui, rect: Rect, icon: Icon, held: bool) {
+    ui.canvas.circle(rect.centre(), 3.7, if held { ACCENT.faded(0.85) } else { IDLE });
+    ui.icon(rect.centred(3.8, 3.8), icon, if held { INK } else { Colour::WHITE.faded(0.85) });
+}
+
+fn boost(ui: &mut Ui, rect: Rect, charge: Charge, held: bool) {
     let (fill, rim, ink) = match (charge.is_usable(), held) {
         (true, true) => (CHARGE.faded(0.85), Colour::WHITE, INK),
         (true, false) => (INK.faded(0.45), CHARGE, Colour::WHITE),
@@ -69,9 +92,8 @@ fn boost(ui: &mut Ui, rect: Rect, charge: Charge, held: bool, names_key: bool) {
     };
     ui.canvas.rounded(rect, 3.6, fill);
     ui.canvas.outline(rect, 3.6, 0.3, rim);
-    let caption = if names_key { "BOOST (B)" } else { "BOOST" };
-    let text = Text::BUTTON.size(if names_key { 2.2 } else { 2.6 }).colour(ink);
-    ui.label(Rect::around(rect.centre() - Vec2::Y * 1.5, rect.w - 2.0, 4.0), caption, text);
+    let line = Rect::around(rect.centre() - Vec2::Y * 1.5, rect.w - 0.6, 4.0);
+    ui.label(line, "BOOST", CAPTION.colour(ink));
     let [left, right] = [0.18, 0.82].map(|across| rect.at(across, 0.5) + Vec2::Y * 2.0);
     ui.canvas.line(left, right, 1.7, INK.faded(0.6));
     if charge.share > 0.0 {

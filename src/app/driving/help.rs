@@ -3,7 +3,8 @@
 use super::layout::Pad;
 use crate::app::model_file::Cockpit;
 
-pub(crate) const KEYS_HELP: &str = "Keys: arrows drive, Space drifts or climbs, B boosts";
+pub(crate) const KEYS_HELP: &str = "Keys: arrows or WASD drive, Space drifts or climbs, Shift sinks, B boosts, \
+    X is the action, C looks behind, H sounds the horn, R resets, and N shows the netcode.";
 
 impl Pad {
     /// It names a pedal as this vehicle's cockpit does.
@@ -24,7 +25,7 @@ impl Pad {
             (Self::Handbrake, Cockpit::Pedals { handbrake: Some(name), .. }) => {
                 format!("Tap {name} in a turn to slide")
             }
-            (Self::Throttle | Self::Brake | Self::Handbrake, _) => String::new(),
+            _ => String::new(),
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Turns thumbs, tilt and keys into [`Controls`]. It needs no window.
 
+mod bindings;
 mod draw;
 mod help;
 mod layout;
 
 use glam::{Vec2, vec2};
 
+pub(crate) use self::bindings::BINDINGS;
 pub(crate) use self::help::KEYS_HELP;
-pub(crate) use self::layout::{HEIGHT, Pad, Scheme, Steering};
+pub(crate) use self::layout::{Action, BETWEEN_THUMBS, Pad, Scheme, Steering};
 use super::model_file::Cockpit;
 use super::ui::{Finger, Fingers, Rect};
 use shunt_sim::Controls;
@@ -33,6 +35,7 @@ pub(crate) struct DriverInput<'a> {
 pub(crate) struct Driving {
     /// The pads in use, each with how far it is pushed: x to the right and y up, from -1 to 1.
     held: Vec<(Pad, Vec2)>,
+    held_before: Vec<(Pad, Vec2)>,
     /// The pads are hidden from the first key until the next touch.
     on_keyboard: bool,
 }
@@ -40,28 +43,29 @@ pub(crate) struct Driving {
 impl Driving {
     pub(crate) fn read(&mut self, scheme: Scheme, safe: Rect, driver: DriverInput) -> Controls {
         let pads = scheme.pads(safe);
-        self.held.clear();
+        self.release();
         self.held.extend(driver.fingers.iter().filter_map(|finger| pad_under(finger, &pads)));
         self.on_keyboard = (self.on_keyboard || !driver.keys.is_empty()) && self.held.is_empty();
-        // One thumb cannot hold two pedals, so the handbrake pad keeps the power on for a drift.
-        let drifting = self.holds(Pad::Handbrake);
+        // One thumb cannot hold two pedals, so the pads above them keep the power on.
+        let is_above = self.holds(Pad::Handbrake) || self.holds(Pad::Action);
         self.held.extend(driver.keys.iter().map(|&pad| (pad, Vec2::ZERO)));
 
         let tilt = driver.tilt_rad.filter(|_| scheme.steering == Steering::Tilt);
-        let stick = self.push(Pad::Stick).map(shaped);
-        let analogue =
-            shaped(self.push(Pad::Wheel).x) + shaped(tilt.unwrap_or(0.0) / FULL_LOCK_TILT_RAD);
+        let stick = self.push(Pad::Stick);
+        let turns = [stick.x, self.push(Pad::Wheel).x, tilt.unwrap_or(0.0) / FULL_LOCK_TILT_RAD];
+        let analogue: f32 = turns.map(|turn| shaped(turn, scheme.sensitivity)).iter().sum();
         let buttons = self.axis(Pad::Left, Pad::Right);
-        let steer = (buttons + analogue + stick.x).clamp(-1.0, 1.0);
+        let steer = (buttons + analogue).clamp(-1.0, 1.0);
         let is_analogue = tilt.is_some() || self.holds(Pad::Wheel) || self.holds(Pad::Stick);
         let steer_button = (!is_analogue).then_some(buttons as i8);
         let braking = self.holds(Pad::Brake);
         let boost = self.holds(Pad::Boost) && !braking;
 
         if let Cockpit::Flight { .. } = scheme.cockpit {
-            let forward = (stick.y + self.axis(Pad::Brake, Pad::Throttle)).clamp(-1.0, 1.0);
+            let forward =
+                (shaped(stick.y, 1.0) + self.axis(Pad::Brake, Pad::Throttle)).clamp(-1.0, 1.0);
             let forward = if boost { 1.0 } else { forward };
-            let lift = self.axis(Pad::Sink, Pad::Climb) + shaped(self.push(Pad::Lever).y);
+            let lift = self.axis(Pad::Sink, Pad::Climb) + shaped(self.push(Pad::Lever).y, 1.0);
             let (throttle, brake) = (forward.max(0.0), (-forward).max(0.0));
             return Controls {
                 throttle,
@@ -76,7 +80,7 @@ impl Driving {
         }
         let automatic = scheme.auto_accelerate && !self.holds(Pad::Coast);
         let accelerating =
-            (self.holds(Pad::Throttle) || drifting || boost || automatic) && !braking;
+            (self.holds(Pad::Throttle) || is_above || boost || automatic) && !braking;
         Controls {
             throttle: f32::from(accelerating),
             brake: f32::from(braking),
@@ -89,7 +93,18 @@ impl Driving {
         }
     }
 
-    fn holds(&self, pad: Pad) -> bool {
+    /// Call it in each frame in which the controls are not read.
+    pub(crate) fn release(&mut self) {
+        self.held_before = std::mem::take(&mut self.held);
+    }
+
+    /// Whether it went down in this frame.
+    #[allow(dead_code, reason = "for the rounds' actions")]
+    pub(crate) fn pressed(&self, pad: Pad) -> bool {
+        self.holds(pad) && self.held_before.iter().all(|&(held, _)| held != pad)
+    }
+
+    pub(crate) fn holds(&self, pad: Pad) -> bool {
         self.held.iter().any(|&(held, _)| held == pad)
     }
 
@@ -104,8 +119,13 @@ impl Driving {
 
 /// A thumb keeps an analogue pad wherever it goes, and rolls from one button to the next.
 fn pad_under(finger: &Finger, pads: &[(Pad, Rect)]) -> Option<(Pad, Vec2)> {
+    let is_aimed_at = |(pad, rect): &&(Pad, Rect)| pad.needs_aim() && rect.contains(finger.start);
+    if let Some(&(pad, _)) = pads.iter().find(is_aimed_at) {
+        return Some((pad, Vec2::ZERO));
+    }
     let nearest = |point: Vec2, slack: f32| {
-        let within = pads.iter().filter(|(_, rect)| rect.distance(point) <= slack);
+        let within =
+            pads.iter().filter(|(pad, at)| !pad.needs_aim() && at.distance(point) <= slack);
         within.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)))
     };
     let &(landed, rect) = nearest(finger.start, LANDING_SLACK)?;
@@ -116,10 +136,11 @@ fn pad_under(finger: &Finger, pads: &[(Pad, Rect)]) -> Option<(Pad, Vec2)> {
     nearest(finger.at, SLIDE_SLACK).map(|&(pad, _)| (pad, Vec2::ZERO))
 }
 
-/// Ignores a tremor, and gives finer control near the centre.
-fn shaped(push: f32) -> f32 {
-    let beyond = ((push.abs() - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0);
-    beyond.powf(1.3).copysign(push)
+/// Ignores a tremor, and gives finer control near the centre. A sensitivity over 1 reaches full lock
+/// sooner. One under 1 is finer still, and reaches it at the end of the travel.
+fn shaped(push: f32, sensitivity: f32) -> f32 {
+    let beyond = (push.abs() - DEAD_ZONE) / (1.0 - DEAD_ZONE) * sensitivity.max(1.0);
+    beyond.clamp(0.0, 1.0).powf(1.3 / sensitivity.min(1.0)).copysign(push)
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 use glam::Vec2;
 
 use super::*;
-use crate::app::context::TextEntry;
+use crate::app::context::{Context, TextEntry};
 use crate::app::input::handle_event;
-use crate::app::model_file::ModelFile;
-use crate::app::ui::{Display, THUMB, Ui};
+use crate::app::ui::{Display, Icon, THUMB, Ui};
 use shunt_platform::{Event, Touch, TouchPhase};
 use shunt_sim::{Kind, MapId, Motion, STEP_HZ, World};
 
@@ -18,7 +17,9 @@ struct Phone {
 
 impl Phone {
     fn new(kind: Kind, steering: Steering, auto_accelerate: bool) -> Self {
-        let scheme = Scheme { cockpit: &ModelFile::of(kind).cockpit, steering, auto_accelerate };
+        let action = Some(Action { icon: Icon::Burst, caption: "RAM", is_ready: true });
+        let scheme =
+            Scheme { steering, auto_accelerate, action, ..Context::default().scheme(kind) };
         Self {
             ui: Ui::new(Display::SAMPLES[1]),
             driving: Driving::default(),
@@ -217,4 +218,54 @@ fn a_finger_that_began_elsewhere_does_not_drive() {
     phone.touch_at(0, TouchPhase::Down, phone.ui.safe().at(0.9, 0.1));
     phone.touch(0, TouchPhase::Move, Pad::Throttle);
     assert_eq!(phone.settled(), Controls::default());
+}
+
+#[test]
+fn the_action_is_pressed_once_and_keeps_the_power_on() {
+    for mut phone in Phone::every(Kind::Car) {
+        phone.touch(0, TouchPhase::Down, Pad::Action);
+        let frame = |_| (phone.frame().throttle, phone.driving.pressed(Pad::Action));
+        assert_eq!([0, 1].map(frame), [(1.0, true), (1.0, false)]);
+    }
+}
+
+#[test]
+fn a_thumb_that_slips_off_the_steering_does_not_look_behind() {
+    let mut phone = Phone::new(Kind::Car, Steering::Buttons, false);
+    phone.touch(0, TouchPhase::Down, Pad::Left);
+    phone.touch(0, TouchPhase::Move, Pad::Camera);
+    assert!(phone.frame().steer == -1.0 && !phone.driving.holds(Pad::Camera));
+    phone.touch(0, TouchPhase::Down, Pad::Camera);
+    assert!(phone.frame().steer == 0.0 && phone.driving.holds(Pad::Camera));
+}
+
+#[test]
+fn left_handed_controls_change_sides_but_left_is_still_left() {
+    let mut phone = Phone::new(Kind::Car, Steering::Buttons, false);
+    phone.scheme.left_handed = true;
+    let [go, left, right] =
+        [Pad::Throttle, Pad::Left, Pad::Right].map(|it| phone.pad(it).unwrap().x);
+    assert!(go < phone.ui.safe().centre().x && phone.ui.safe().centre().x < left && left < right);
+}
+
+#[test]
+fn larger_controls_grow_where_the_screen_has_room() {
+    let mut phone = Phone::new(Kind::Car, Steering::Buttons, false);
+    phone.ui = Ui::new(Display::SAMPLES[0]);
+    let usual = phone.pad(Pad::Left).unwrap();
+    phone.scheme.size = 1.4;
+    let large = phone.pad(Pad::Left).unwrap();
+    assert!(large.w > 1.35 * usual.w && large.h > 1.35 * usual.h);
+}
+
+#[test]
+fn sensitivity_changes_a_half_turn_and_never_costs_full_lock() {
+    let mut phone = Phone::new(Kind::Car, Steering::Tilt, false);
+    let mut steer = |sensitivity, share: f32| {
+        (phone.scheme.sensitivity, phone.tilt_rad) = (sensitivity, share * FULL_LOCK_TILT_RAD);
+        phone.frame().steer
+    };
+    let [low, usual, high] = [0.5, 1.0, 2.0].map(|sensitivity| steer(sensitivity, 0.5));
+    assert!(0.0 < low && low < 0.5 * usual && high > 2.0 * usual);
+    assert_eq!([steer(0.5, -1.0), steer(2.0, 0.05)], [-1.0, 0.0]);
 }

@@ -41,17 +41,16 @@ impl Graphs {
     pub(crate) fn draw(&self, ui: &mut Ui, room: Rect) {
         let panel = Rect { h: room.h.min(TALLEST), ..room };
         ui.panel(panel);
-        let styles =
-            [("kB/s", ACCENT), ("round trip ms", GOOD), ("worst frame ms", MUTED), ("watts", BAD)];
+        let styles = [("kB/s", ACCENT), ("ping ms", GOOD), ("frame ms", MUTED), ("watts", BAD)];
         for ((row, line), (name, colour)) in
             panel.inset(1.2, 0.9).grid(1, 4).zip(&self.lines).zip(styles)
         {
-            let mut caption = Rect { h: 2.0, ..row };
+            let mut caption = Rect { h: 2.2, ..row };
             // One second's reading is good to about two digits.
             let reading = |value: f64| format!("{value:.*}", usize::from(value < 10.0));
             let reading = line.last().copied().flatten().map_or("–".into(), reading);
-            ui.label(caption.cut_right(5.5), &reading, Text::BODY.size(2.1).colour(colour).right());
-            ui.label(caption, name, Text::SMALL.size(1.8));
+            ui.label(caption.cut_right(5.7), &reading, Text::BODY.size(2.5).colour(colour).right());
+            ui.label(caption, name, Text::SMALL);
             let newest_first = line.iter().rev().copied().chain([None; SHOWN_SAMPLES]);
             let points = (0..SHOWN_SAMPLES).rev().zip(newest_first);
             let points = points.map(|(x, y)| (x as f64, y.unwrap_or(f64::NAN)));

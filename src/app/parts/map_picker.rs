@@ -3,7 +3,6 @@
 use super::overview::Overview;
 use crate::app::colour::Colour;
 use crate::app::map_look::MapLook;
-use crate::app::ui::theme::MUTED;
 use crate::app::ui::{Icon, Rect, THUMB, Text, Tone, Ui};
 use shunt_sim::{Kind, MapId};
 
@@ -26,7 +25,7 @@ pub(crate) fn map_picker(ui: &mut Ui, mut rect: Rect, map: &mut MapId, choices: 
     if side > 0.0 {
         map_picture(ui, rect.cut_left(side).centred(side, side), *map);
     }
-    let blurb = Text::SMALL.size(2.1).colour(MUTED).centre();
+    let blurb = Text::SMALL.centre();
     rect = rect.centred(rect.w, 7.0);
     if blurb.width(&look.blurb) <= rect.w {
         ui.label(rect.cut_bottom(2.2), &look.blurb, blurb);

@@ -60,7 +60,7 @@ pub(crate) fn stepper<T: Copy + PartialEq>(
     if has_choice {
         ui.icon(arrow.centred(2.2, 2.2), Icon::Right, MUTED);
     }
-    ui.label(face.cut_top(2.0), caption, Text::SMALL.size(2.1));
+    ui.label(face.cut_top(2.0), caption, Text::SMALL);
     ui.label(face, &name(*value), Text::HEADING.size(3.3).colour(ACCENT));
     if clicked {
         let at = options.iter().position(|option| option == value);

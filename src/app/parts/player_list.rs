@@ -2,7 +2,7 @@
 
 use crate::app::colour::Colour;
 use crate::app::ui::theme::{ACCENT, CORNER, PANEL};
-use crate::app::ui::{Rect, Text, Ui};
+use crate::app::ui::{LEGIBLE, Rect, Text, Ui};
 use shunt_game::{LinkState, Member, Profile};
 
 /// Places for up to sixteen lines, down one column and then down a second.
@@ -29,7 +29,7 @@ pub(crate) fn player_line(
     let colour = if is_own { ACCENT } else { Colour::WHITE };
     (
         Rect { x: line.x + 2.0, w: line.w - 3.0, ..line },
-        Text::BODY.size((line.h * 0.7).min(3.0)).colour(colour),
+        Text::BODY.size((line.h * 0.7).clamp(LEGIBLE, 3.0)).colour(colour),
     )
 }
 

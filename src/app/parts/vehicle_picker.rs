@@ -1,7 +1,6 @@
 //! Choosing a kind of vehicle.
 
 use crate::app::model_file::ModelFile;
-use crate::app::ui::theme::MUTED;
 use crate::app::ui::{Icon, Rect, THUMB, Text, Tone, Ui};
 use shunt_game::VehicleClass;
 use shunt_sim::Kind;
@@ -19,7 +18,7 @@ pub(crate) fn vehicle_picker(ui: &mut Ui, mut rect: Rect, class: VehicleClass, k
         *kind = shown;
     }
 
-    let (file, blurb) = (ModelFile::of(shown), Text::SMALL.size(2.1).colour(MUTED).centre());
+    let (file, blurb) = (ModelFile::of(shown), Text::SMALL.centre());
     if blurb.width(&file.blurb) <= rect.w {
         rect = rect.inset(0.0, 1.0);
         ui.label(rect.cut_bottom(2.2), &file.blurb, blurb);

@@ -61,6 +61,15 @@ impl Camera {
         Self::new(in_sight(map, target, target + offset), target, 0.7)
     }
 
+    /// The same view of the player's vehicle from its other end.
+    pub(crate) fn turned_round(self, view: &View) -> Self {
+        let Some(own) = view.vehicles.first().map(|own| own.motion.position) else { return self };
+        let opposite = |point: Vec3| (2.0 * own - point).with_y(point.y);
+        let eye = inside_walls(&view.map, own, opposite(self.eye), WALL_MARGIN_M[1]);
+        let (eye, target) = (in_sight(&view.map, own, eye), opposite(self.target));
+        Self { eye, target, roll_rad: -self.roll_rad, ..self }
+    }
+
     pub(super) fn view_projection(&self, size_px: Vec2) -> Mat4 {
         let aspect = size_px.x / size_px.y.max(1.0);
         let zoom = (aspect / NARROWEST_ASPECT).min(1.0) / (self.field_of_view_rad / 2.0).tan();
@@ -238,6 +247,9 @@ mod tests {
             let shown = camera.project(motion.position, SCREEN).unwrap();
             assert!(shown.distance(vec2(1.0, 0.65)) < 0.15, "{kind} shows at {shown}");
             assert!((motion.position - camera.eye).dot(motion.forward()) > 3.0);
+            let behind = motion.position - motion.forward() * 30.0;
+            let shown = camera.turned_round(&view).project(behind, SCREEN).unwrap();
+            assert!(shown.distance(vec2(1.0, 0.45)) < 0.25, "{kind} looks back at {shown}");
         }
     }
 

@@ -101,10 +101,9 @@ impl Benchmark {
         let share = (age_s / timetable.seconds()).clamp(0.0, 1.0) as f32;
         ui.canvas.rounded(Rect { w: (bar.w * share).max(bar.h), ..bar }, 0.7, ACCENT);
         let (name, round) = match timetable.position(age_s) {
-            Some(at) => (
-                at.phase.to_string(),
-                format!("Round {} of {} · ", at.round + 1, timetable.rounds()),
-            ),
+            Some(at) => {
+                (at.phase.to_string(), format!("Round {}/{} · ", at.round + 1, timetable.rounds()))
+            }
             None => (if share < 0.5 { "starting" } else { "finishing" }.into(), String::new()),
         };
         ui.label(inner.cut_top(3.4), &format!("Benchmark: {name}"), Text::HEADING.size(3.2));

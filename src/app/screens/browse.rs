@@ -64,7 +64,7 @@ impl Screen for MatchList {
         let turned =
             pages > 1 && ui.icon_button(footer.cut_right(THUMB + 2.0), Icon::Down, Tone::Plain);
         self.page = (self.page + usize::from(turned)) % pages;
-        let help = "Be on the same Wi-Fi or hotspot as your friends. If their match does not show, enter a code. Each phone has its own, and any of them will do.";
+        let help = "Be on the same Wi-Fi or hotspot as your friends. If their match does not show, enter any player's code.";
         let colour = if self.problem.is_some() { ACCENT } else { MUTED };
         ui.paragraph(
             footer.inset(1.0, 0.5),
@@ -94,9 +94,9 @@ impl Screen for MatchList {
 fn match_tile(ui: &mut Ui, rect: Rect, listing: &Listing) -> bool {
     let (tone, state) = match listing.reply {
         Reply::Live(greeting) => {
-            let lock = if greeting.is_locked { ", locked" } else { "" };
+            let lock = if greeting.is_locked { ", locked" } else { " players" };
             let state = format!(
-                "{}, {} of {MAX_PLAYERS} players{lock}",
+                "{}, {} of {MAX_PLAYERS}{lock}",
                 if greeting.is_benchmark { "Benchmark" } else { mode_name(greeting.mode) },
                 greeting.players
             );

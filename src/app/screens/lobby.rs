@@ -38,16 +38,11 @@ impl Screen for Lobby {
             let lock = if view.is_locked { "Locked. " } else { "" };
             if let Some(code) = code {
                 if let Some(address) = ipv6_address {
-                    let text = format!("IPv6 address {address}");
-                    ui.label(body.cut_bottom(2.2), &text, Text::SMALL.size(2.0));
+                    let text = format!("IPv6 {address}");
+                    ui.label(body.cut_bottom(2.0), &text, Text::SMALL);
                 }
-                let hint = "Each phone has its own code. Any of them joins this match.";
-                ui.label(body.cut_bottom(2.2), hint, Text::SMALL.size(2.0));
-                ui.label(
-                    heading.cut_bottom(2.6),
-                    &format!("{lock}Address {address}"),
-                    Text::SMALL.right(),
-                );
+                ui.label(body.cut_bottom(2.0), &format!("{lock}Address {address}"), Text::SMALL);
+                ui.label(heading.cut_bottom(2.6), "Any player's code will do", Text::SMALL.right());
                 ui.label(
                     heading,
                     &format!("Your code {code}"),
@@ -55,15 +50,12 @@ impl Screen for Lobby {
                 );
             } else {
                 // An IPv6 address has no code, and is too long for the heading.
-                ui.label(
-                    body.cut_bottom(3.0),
-                    &format!("{lock}{address}"),
-                    Text::SMALL.colour(ACCENT),
-                );
+                let text = format!("{lock}{address}");
+                ui.paragraph(body.cut_bottom(6.5), &text, Text::SMALL.colour(ACCENT));
             }
         }
         let coming = format!("Next: {}", round_name(view.upcoming));
-        ui.label(body.cut_top(2.6), &coming, Text::SMALL.size(2.5).colour(ACCENT));
+        ui.label(body.cut_top(2.6), &coming, Text::SMALL.colour(ACCENT));
         if !view.is_leading() {
             ui.label(rules, &rules_name(view.next_rules), Text::BUTTON);
         } else if ui.button(rules, &rules_name(view.next_rules), Tone::Plain) {
@@ -76,7 +68,7 @@ impl Screen for Lobby {
             context.requests.extend(ready_button(ui, ready, view, "Ready"));
             let label = if view.phase.is_under_way() { "Restart" } else { "Start now" };
             if !view.is_leading() {
-                let hint = "The next round starts when everyone is ready";
+                let hint = "It starts when everyone is ready";
                 ui.paragraph(start.inset(1.0, 1.0), hint, Text::SMALL.centre());
             } else if ui.button(start, label, Tone::Plain) {
                 context.requests.push(Request::Match(MatchCommand::Start));
@@ -111,22 +103,22 @@ fn member_line(ui: &mut Ui, line: Rect, member: &Member, shows_ready: bool) {
             (format!("{:.0} ms", round_trip_s * 1000.0), colour.map_or(BAD, |(_, colour)| colour))
         }
     };
-    let is_wide = line.w > 45.0;
-    ui.label(
-        room.cut_right(if is_wide { 10.0 } else { 7.5 }),
-        &quality,
-        Text::SMALL.colour(colour).right(),
-    );
-    if is_wide {
+    let (is_wide, is_usual) = (line.w > 45.0, member.method == Method::Shunt);
+    let mut note = |text: &str, colour, least_w: f32| {
+        let cell = room.cut_right(Text::SMALL.width(text).max(least_w));
+        ui.label(cell, text, Text::SMALL.colour(colour).right());
+    };
+    // A narrow line has room for one note.
+    if is_wide || is_usual || colour == BAD {
+        note(&quality, colour, if is_wide { 10.0 } else { 0.0 });
+    } else {
+        note(member.method.name(), ACCENT, 0.0);
+    }
+    if is_wide && !is_usual {
+        note(&format!("on {}", member.method), ACCENT, 0.0);
+    } else if is_wide {
         let vehicle = &ModelFile::of(member.profile.kind).title;
-        let role = if member.is_leader { format!("{vehicle}, leads") } else { vehicle.clone() };
-        ui.label(room.cut_right(15.0), &role, Text::SMALL.right());
+        note(&format!("{vehicle}{}", if member.is_leader { ", leads" } else { "" }), MUTED, 0.0);
     }
-    let mut style = style.may_shorten();
-    if member.method != Method::Shunt {
-        let under = Rect { y: room.at(0.0, 0.58).y, h: room.h * 0.4, ..room };
-        ui.label(under, &format!("on {}", member.method), Text::SMALL.size(1.8).colour(ACCENT));
-        (room.h, style.size) = (room.h * 0.6, style.size.min(room.h * 0.5));
-    }
-    ui.label(room, &member.profile.name, style);
+    ui.label(room, &member.profile.name, style.may_shorten());
 }

@@ -11,7 +11,7 @@ impl Screen for Pause {
     fn frame(&mut self, ui: &mut Ui, context: &mut Context) -> Transition {
         ui.dim();
         let is_solo = context.is_solo();
-        let mut body = ui.safe().centred(46.0, if is_solo { 56.0 } else { 47.0 });
+        let mut body = ui.safe().centred(62.0, if is_solo { 56.0 } else { 47.0 });
         ui.label(
             body.cut_top(6.0),
             if is_solo { "Paused" } else { "Pit stop" },
@@ -25,21 +25,24 @@ impl Screen for Pause {
             );
         }
         let mut rows = body.grid(1, 3 + usize::from(is_solo));
-        let mut button = |ui: &mut Ui, icon, label, tone| {
-            rows.next().is_some_and(|row| ui.menu_button(row, icon, label, tone))
-        };
+        let mut row = || rows.next().unwrap_or_default();
         let mut next = Transition::back_if(ui.was_typed(Typed::Back));
-        if button(ui, Icon::Play, "Drive on", Tone::Primary) {
+        if ui.menu_button(row(), Icon::Play, "Drive on", Tone::Primary) {
             next = Transition::Back;
         }
-        if is_solo && button(ui, Icon::Reset, "Restart", Tone::Plain) {
+        if is_solo && ui.menu_button(row(), Icon::Reset, "Restart", Tone::Plain) {
             context.requests.push(Request::Match(MatchCommand::Start));
             next = Transition::Back;
         }
-        if button(ui, Icon::Gear, "Settings", Tone::Plain) {
+        let [settings, netcode] = row().columns();
+        if ui.menu_button(settings, Icon::Gear, "Settings", Tone::Plain) {
             next = Transition::Open(Route::Settings(SettingsTab::Controls));
         }
-        if button(ui, Icon::Left, "Leave the match", Tone::Plain) {
+        if ui.menu_button(netcode, Icon::Pulse, "Netcode", Tone::chosen(context.settings.overlay)) {
+            context.settings.overlay ^= true;
+            next = Transition::Back;
+        }
+        if ui.menu_button(row(), Icon::Left, "Leave the match", Tone::Plain) {
             next = Transition::Leave;
         }
         next

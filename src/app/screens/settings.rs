@@ -1,7 +1,9 @@
 //! The settings, on four tabs.
 
+use std::ops::RangeInclusive;
+
 use crate::app::context::{Context, Request, TextEntry};
-use crate::app::driving::Steering;
+use crate::app::driving::{KEYS_HELP, Steering};
 use crate::app::pacer::Redraw;
 use crate::app::parts::driver::{colour_picker, name_field};
 use crate::app::parts::vehicle_picker::vehicle_picker;
@@ -59,21 +61,34 @@ fn controls(ui: &mut Ui, mut body: Rect, settings: &mut Settings) {
         [(Steering::Buttons, "Buttons"), (Steering::Wheel, "Wheel"), (Steering::Tilt, "Tilt")];
     ui.setting(&mut body, "Steering", &schemes, &mut settings.steering);
     ui.switch(&mut body, "Auto-accelerate", &mut settings.auto_accelerate);
-
-    let steering = match settings.steering {
-        Steering::Buttons => "Roll your left thumb between the two arrows.",
-        Steering::Wheel => "Slide your left thumb across the wheel for finer steering.",
-        Steering::Tilt => "Turn the phone like a wheel. Without a sensor, you get buttons.",
-    };
-    let mut help = format!("{steering} Hold the brake to reverse. Aircraft always have a stick.");
-    if !platform::IS_PHONE {
-        help += "\nKeys: arrows or WASD drive, Space drifts or climbs, Shift sinks, R resets, and N shows the netcode.";
+    ui.switch(&mut body, "Left-handed", &mut settings.left_handed);
+    let [left, right] = body.cut_top(THUMB).columns();
+    percent(
+        ui,
+        left,
+        "Wheel, tilt, stick sensitivity",
+        Settings::SENSITIVITIES,
+        &mut settings.sensitivity,
+    );
+    percent(ui, right, "Size of the controls", Settings::CONTROL_SIZES, &mut settings.control_size);
+    if !platform::IS_PHONE && body.h >= 7.0 {
+        ui.paragraph(body, KEYS_HELP, Text::SMALL);
     }
-    ui.paragraph(body.inset(0.0, 1.0), &help, Text::SMALL.size(2.6));
+}
+
+/// A slider that moves in steps of ten. Returns whether it did.
+fn percent(ui: &mut Ui, rect: Rect, name: &str, range: RangeInclusive<u8>, value: &mut u8) -> bool {
+    let (mut exact, range) =
+        (f32::from(*value), f32::from(*range.start())..=f32::from(*range.end()));
+    let has_moved = ui.slider(rect, [name, &format!("{value}%")], range, 10.0, &mut exact);
+    *value = exact as u8;
+    has_moved
 }
 
 fn game(ui: &mut Ui, mut body: Rect, settings: &mut Settings) {
-    ui.switch(&mut body, "Sound", &mut settings.sound);
+    let [switch, volume] = ui.row(&mut body, "Sound").columns();
+    ui.choice(switch, &[(false, "Off"), (true, "On")], &mut settings.sound);
+    settings.sound |= percent(ui, volume, "Volume", Settings::VOLUMES, &mut settings.volume);
     ui.switch(&mut body, "Vibration", &mut settings.vibration);
     ui.setting(&mut body, "Frames a second", &[(30, "30"), (60, "60")], &mut settings.frame_cap);
     let levels = [

@@ -8,7 +8,7 @@ use crate::app::context::Context;
 use crate::app::parts::chart::Painter;
 use crate::app::route::{Screen, Transition};
 use crate::app::ui::theme::{ACCENT, MUTED};
-use crate::app::ui::{GAP, Rect, THUMB, Text, Tone, Typed, Ui};
+use crate::app::ui::{GAP, LEGIBLE, Rect, THUMB, Text, Tone, Typed, Ui};
 use shunt_measure::totals::{GHOSTS, MEGABYTES_AN_HOUR, RADIO_WAKES};
 use shunt_measure::{
     BenchmarkResult, COSTS, CPU, Costs, DATA, Figure, Measured, POWER, Summary, duration, rounded,
@@ -26,7 +26,7 @@ const METHODS: [&str; 3] = ["interpolate", "hybrid", "shunt"];
 const CHART_HEIGHT: f32 = 7.5;
 const RIVAL: Colour = Colour::hex(0x5f9fdc);
 const TALLEST_ROW: f32 = 5.5;
-const CELL: Text = Text::BODY.size(2.4).may_shorten();
+const CELL: Text = Text::BODY.size(2.5).may_shorten();
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum SummaryTab {
@@ -42,6 +42,8 @@ pub(crate) struct SummaryPage {
     file: Option<PathBuf>,
     pub(crate) tab: SummaryTab,
     is_confirming: bool,
+    /// The first of the two charts in sight.
+    chart: usize,
 }
 
 /// Whether a match that has just ended deserves a summary.
@@ -55,7 +57,7 @@ impl SummaryPage {
         let summary = Summary::of(&recording);
         let has_phases = summary.benchmarks.last().is_some_and(|run| !run.phases.is_empty());
         let tab = if has_phases { SummaryTab::Result } else { SummaryTab::Totals };
-        Self { summary, file, tab, is_confirming: false }
+        Self { summary, file, tab, is_confirming: false, chart: 0 }
     }
 
     fn benchmark(&self) -> Option<&BenchmarkResult> {
@@ -102,7 +104,7 @@ impl SummaryPage {
             (counted(summary.kilobytes_per_s), "kB/s, both ways"),
             (counted(summary.megabytes_an_hour()), "MB an hour"),
             (estimated(summary.drain.milliwatts), "mW"),
-            (estimated(summary.drain.percent_an_hour), "% of battery an hour"),
+            (estimated(summary.drain.percent_an_hour), "% battery/hour"),
         ];
         for (tile, (value, unit)) in room.grid(4, 1).zip(tiles) {
             ui.panel(tile);
@@ -149,8 +151,8 @@ impl SummaryPage {
             for (mut row, (name, value)) in
                 rows(ui, column, self.summary.figures.len().div_ceil(2)).zip(figures)
             {
-                ui.label(row.cut_left(row.w * 0.48), name, Text::SMALL.size(2.2));
-                ui.label(row, value, CELL.size(2.2).right());
+                ui.label(row.cut_left(Text::SMALL.width(name)), name, Text::SMALL);
+                ui.label(row, value, CELL.right());
             }
         }
     }
@@ -176,7 +178,7 @@ impl Screen for SummaryPage {
             |costs: Costs, text: fn(Figure) -> String| SHOWN_COSTS.map(|at| text(costs[at]));
         let mut next = Transition::Stay;
         match (self.tab, self.benchmark()) {
-            (SummaryTab::Result, Some(run)) => result(ui, body, run),
+            (SummaryTab::Result, Some(run)) => self.chart = result(ui, body, run, self.chart),
             (SummaryTab::Phases, Some(run)) => {
                 let lines = run.phases.iter().map(|it| (&it.name, cells(it.costs, shown)));
                 table(ui, body, columns, lines.collect());
@@ -192,21 +194,31 @@ impl Screen for SummaryPage {
     }
 }
 
-fn result(ui: &mut Ui, mut body: Rect, run: &BenchmarkResult) {
+/// Returns the chart to show first in the next frame.
+fn result(ui: &mut Ui, mut body: Rect, run: &BenchmarkResult, first: usize) -> usize {
     let room = Rect { h: 10.2, ..body.inset(0.5, 0.0) };
     let used_h = ui.paragraph(room, &run.conclusion("hybrid"), Text::BODY.size(2.6));
     body.cut_top(used_h);
-    let caveat = "Interpolating needs few corrections, because it draws vehicles in the past.";
-    ui.label(body.cut_bottom(2.2).inset(0.5, 0.0), caveat, Text::SMALL.size(2.0));
+    let caveat = "Interpolating needs few corrections, as it draws vehicles in the past.";
+    let mut footer = body.cut_bottom(THUMB);
+    let next = if ui.button(footer.cut_right(28.0), "More charts", Tone::Plain) {
+        2 - first
+    } else {
+        first
+    };
+    ui.paragraph(footer.inset(0.5, 1.0), caveat, Text::SMALL);
     ui.panel(body);
-    for (cell, mut chart) in body.inset(0.5, 0.8).grid(2, 2).zip(run.charts()) {
+    for (cell, mut chart) in
+        body.inset(0.5, 0.4).grid(2, 1).zip(run.charts().into_iter().skip(first))
+    {
         chart.bars.retain(|(name, _)| *name == "idle" || METHODS.contains(name));
-        let (cell, size) = (cell.inset(1.0, 0.0), (cell.h / CHART_HEIGHT).min(2.4));
+        let (cell, size) = (cell.inset(1.0, 0.0), (cell.h / CHART_HEIGHT).clamp(LEGIBLE, 2.8));
         chart.draw(
             &mut Painter { ui, origin: cell.at(0.0, 0.0), size, series: RIVAL },
             cell.w / size,
         );
     }
+    next
 }
 
 /// Each column has a heading and a share of the width, and the lines' names have the rest.
@@ -220,11 +232,9 @@ fn table<const N: usize>(
         let (line, width) = (index.checked_sub(1).map(|index| &lines[index]), row.w);
         for (column, &(heading, share)) in columns.iter().enumerate().rev() {
             let (text, style) = match line.map(|(_, cells)| &cells[column][..]) {
-                None => (heading, Text::SMALL.size(2.1)),
-                Some(why) if why.starts_with(char::is_alphabetic) => {
-                    (why, CELL.size(2.1).colour(MUTED))
-                }
-                Some(figure) => (figure, CELL.size(2.2)),
+                None => (heading, Text::SMALL),
+                Some(why) if why.starts_with(char::is_alphabetic) => (why, CELL.colour(MUTED)),
+                Some(figure) => (figure, CELL),
             };
             ui.label(
                 Rect { x: row.right() - width * share, w: width * share, ..row },

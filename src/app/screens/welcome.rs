@@ -2,7 +2,6 @@
 
 use crate::app::context::{Context, TextEntry};
 use crate::app::driving::{self, DriverInput, Driving, Pad, Scheme, Steering};
-use crate::app::model_file::ModelFile;
 use crate::app::pacer::Redraw;
 use crate::app::parts::driver::{colour_picker, name_field};
 use crate::app::route::{Screen, Transition};
@@ -50,9 +49,10 @@ impl Welcome {
     }
 
     /// Returns whether the player has seen enough.
-    fn controls(&mut self, ui: &mut Ui, settings: &mut Settings) -> bool {
-        let Settings { steering, auto_accelerate, vehicle, .. } = *settings;
-        let scheme = Scheme { cockpit: &ModelFile::of(vehicle).cockpit, steering, auto_accelerate };
+    fn controls(&mut self, ui: &mut Ui, context: &mut Context) -> bool {
+        let steering = context.settings.steering;
+        let scheme = Scheme { steering, ..context.scheme(context.settings.vehicle) };
+        let settings = &mut context.settings;
         let thumbs = DriverInput { fingers: &ui.fingers, keys: &[], tilt_rad: None };
         self.practice.read(scheme, ui.safe(), thumbs);
         self.practice.draw(ui, scheme, Charge::default());
@@ -60,12 +60,10 @@ impl Welcome {
         let (mut free, pads) = (ui.safe(), scheme.pads(ui.safe()));
         let mut top = free.cut_top(THUMB);
         let is_done = ui.button(top.cut_right(22.0), "Got it", Tone::Primary);
-        let between_thumbs = free.cut_bottom(driving::HEIGHT).centred(20.0, driving::HEIGHT);
+        let between_thumbs =
+            free.cut_bottom(scheme.height(ui.safe())).centred(driving::BETWEEN_THUMBS, free.h);
         if pads.iter().all(|&(pad, _)| pad != Pad::Stick) {
             steering_button(ui, { between_thumbs }.cut_bottom(THUMB + 1.0), &mut settings.steering);
-        }
-        if !platform::IS_PHONE {
-            ui.label(top.cut_bottom(2.4), driving::KEYS_HELP, Text::SMALL);
         }
         ui.label(top, "Two thumbs drive", Text::HEADING);
 
@@ -74,6 +72,7 @@ impl Welcome {
             let is_under = |rect: &Rect| (column.x..column.right()).contains(&rect.centre().x);
             let under = pads.iter().filter(|(_, rect)| is_under(rect));
             let mut lines: Vec<_> = under.map(|&(pad, _)| pad.help(scheme.cockpit)).collect();
+            lines.retain(|line| !line.is_empty());
             lines.dedup();
             if column == left && steering == Steering::Tilt && pads[0].0 != Pad::Stick {
                 lines.insert(0, "Turn the phone like a wheel to steer".into());
@@ -81,7 +80,7 @@ impl Welcome {
             let h = (column.h / lines.len() as f32).min(4.2);
             for (above, line) in (1..).zip(lines.iter().rev()) {
                 let rect = Rect { y: column.bottom() - h * above as f32, h, ..column };
-                ui.label(rect, line, style.size(h.min(3.6) * 0.8));
+                ui.label(rect, line, style.size(2.6));
             }
         }
         is_done || ui.was_typed(Typed::Enter) || ui.was_typed(Typed::Back)
@@ -93,7 +92,7 @@ impl Screen for Welcome {
         ui.dim();
         if self.asks_name {
             self.name(ui, context);
-        } else if self.controls(ui, &mut context.settings) {
+        } else if self.controls(ui, context) {
             context.settings.welcomed = true;
             return Transition::Back;
         }

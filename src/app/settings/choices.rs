@@ -1,6 +1,7 @@
 //! The player's choices.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +27,12 @@ pub(crate) struct Settings {
     pub level: Level,
     pub steering: Steering,
     pub auto_accelerate: bool,
+    /// Of analogue steering. This, the size and the volume are in percent.
+    pub sensitivity: u8,
+    pub control_size: u8,
+    pub left_handed: bool,
     pub sound: bool,
+    pub volume: u8,
     pub vibration: bool,
     /// 30 or 60 frames a second.
     pub frame_cap: u8,
@@ -58,7 +64,11 @@ impl Default for Settings {
             level: Level::Normal,
             steering: Steering::Buttons,
             auto_accelerate: false,
+            sensitivity: 100,
+            control_size: 100,
+            left_handed: false,
             sound: true,
+            volume: 100,
             vibration: true,
             frame_cap: 60,
             quality: QualitySetting::Auto,
@@ -74,6 +84,10 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub(crate) const SENSITIVITIES: RangeInclusive<u8> = 50..=200;
+    pub(crate) const CONTROL_SIZES: RangeInclusive<u8> = 90..=140;
+    pub(crate) const VOLUMES: RangeInclusive<u8> = 0..=100;
+
     /// Defaults, with a name and a colour that friends are unlikely to share.
     pub(crate) fn for_new_player(random: u32) -> Self {
         let (name, colour) = (format!("Driver {}", 10 + random % 90), (random >> 16) as u8 % 8);

@@ -117,6 +117,9 @@ fn is_in_range(settings: &Settings) -> bool {
         && settings.colour < MAX_PLAYERS
         && settings.bots < MAX_PLAYERS
         && Rules::LAPS.contains(&settings.laps)
+        && Settings::SENSITIVITIES.contains(&settings.sensitivity)
+        && Settings::CONTROL_SIZES.contains(&settings.control_size)
+        && Settings::VOLUMES.contains(&settings.volume)
 }
 
 /// The value as written, which is how a name keeps its case, and then what else it may mean.

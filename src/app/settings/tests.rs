@@ -71,6 +71,7 @@ fn released() -> Settings {
         last_address: "192.168.1.20:47801".into(),
         welcomed: false,
         best_laps_ms: [("island-car".into(), 41_250), ("island-drone".into(), 38_020)].into(),
+        ..Settings::default()
     }
 }
 

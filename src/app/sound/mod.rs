@@ -23,6 +23,8 @@ const CHIME_VOLUME: f32 = 0.25;
 
 #[derive(Default)]
 pub(crate) struct Audio {
+    /// Scales every sound, from 0 to 1.
+    pub gain: f32,
     /// Opened by the first sound, so that menus and muted play start no audio thread.
     device: OnceCell<Option<&'static mut AudioContext>>,
     /// Whether the last frame had sound.
@@ -49,9 +51,9 @@ impl Audio {
             platform::run_mixer(device, self.audible);
         }
         let device = &**device;
-        let mut start = |clip: Clip, looped, volume| {
+        let mut start = |clip: Clip, looped, volume: f32| {
             let sound = self.clips.entry(clip).or_insert_with(|| Sound::load(device, &clip.wav()));
-            sound.play(device, PlaySoundParams { looped, volume })
+            sound.play(device, PlaySoundParams { looped, volume: volume * self.gain })
         };
 
         let wanted = view.map(|view| mix::loops(view, own_rig)).unwrap_or_default();
@@ -59,7 +61,7 @@ impl Audio {
             self.playing
                 .entry(clip)
                 .or_insert_with(|| start(clip, true, volume))
-                .set_volume(device, volume);
+                .set_volume(device, volume * self.gain);
         }
         // Only now, because making a new clip takes long enough to leave a gap.
         for (_, playback) in self.playing.extract_if(.., |clip, _| !wanted.contains_key(clip)) {

@@ -27,6 +27,8 @@ pub(crate) enum Icon {
     Trophy,
     Target,
     Ball,
+    Behind,
+    Horn,
 }
 
 /// Draws in a square from -1 to 1.
@@ -100,6 +102,15 @@ impl Icon {
                 pen.spokes(5, 0.3, 0.72);
                 let corner = |at: usize| (Vec2::from_angle(at as f32 * TAU / 5.0) * 0.48).into();
                 pen.fill(&std::array::from_fn::<_, 5, _>(corner));
+            }
+            Self::Behind => {
+                pen.arc([0.0, 0.62], 1.15, [-2.55, -0.59]);
+                pen.arc([0.0, -0.62], 1.15, [0.59, 2.55]);
+                pen.canvas.circle(centre, pen.radius * 0.3, colour);
+            }
+            Self::Horn => {
+                pen.fill(&[[-0.95, -0.2], [0.25, -0.75], [0.25, 0.75], [-0.95, 0.2]]);
+                pen.arc([0.0, 0.0], 0.85, [-0.6, 0.6]);
             }
             Self::Hills => {
                 pen.fill(&[[-1.1, 0.8], [-0.3, -0.65], [0.5, 0.8]]);

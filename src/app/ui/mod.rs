@@ -23,7 +23,7 @@ pub(crate) use self::fingers::{Finger, Fingers};
 pub(crate) use self::icon::Icon;
 use self::layout_check::{Element, LayoutCheck};
 pub(crate) use self::rect::Rect;
-pub(crate) use self::theme::{GAP, THUMB, Text};
+pub(crate) use self::theme::{GAP, LEGIBLE, THUMB, Text};
 pub(crate) use self::widgets::Tone;
 
 /// How far a finger may stray from a button and still press it, in UI units.
@@ -102,7 +102,7 @@ impl Ui {
         self.note(Element::Target, rect, name);
     }
 
-    /// Draws, and lists whatever was clipped, overlapping or too small to press.
+    /// Draws, and lists whatever was clipped, overlapping or too small to press or read.
     pub(crate) fn layout_faults(&mut self, draw: impl FnOnce(&mut Self)) -> Vec<String> {
         self.checked(draw).faults(&self.display)
     }
@@ -131,9 +131,9 @@ impl Ui {
 
     /// Draws something that moves with the scene, and so may pass behind anything.
     pub(crate) fn floating(&mut self, draw: impl FnOnce(&mut Self)) {
-        let layout_check = self.layout_check.take();
+        self.layout_check.iter_mut().for_each(|check| check.is_floating = true);
         draw(self);
-        self.layout_check = layout_check;
+        self.layout_check.iter_mut().for_each(|check| check.is_floating = false);
     }
 
     fn note(&mut self, element: Element, rect: Rect, name: &str) {
@@ -184,12 +184,14 @@ mod tests {
             ui.button(BUTTON, "Under", Tone::Plain);
             ui.button(Rect { x: 49.0, ..BUTTON }, "Over", Tone::Plain);
             ui.label(Rect::new(20.0, 45.0, 8.0, 5.0), "Far too long", Text::BODY);
+            ui.floating(|ui| ui.label(BUTTON, "Tiny", Text::BODY.size(2.4)));
         });
         let expected = [
             "\"Notch\" leaves the safe area",
             "\"Thin\" is only 8.0 mm across",
             "\"Over\" overlaps \"Under\"",
             "\"Far too long\" does not fit",
+            "\"Tiny\" is only 2.4 mm tall",
         ];
         for fault in expected {
             assert!(faults.iter().any(|found| found == fault), "{fault} is not in {faults:?}");

@@ -4,7 +4,7 @@ use glam::vec2;
 
 use super::font::CAP_HEIGHT;
 use super::layout_check::Element;
-use super::theme::{Align, INK};
+use super::theme::{Align, INK, LEGIBLE};
 use super::{Rect, Text, Ui};
 
 /// Text that is too wide tries these sizes before it is cut short. Few, to spare the atlas.
@@ -16,16 +16,21 @@ impl Text {
     pub(crate) fn width(&self, text: &str) -> f32 {
         self.face.width(text) * self.size
     }
+
+    /// From this size down to the least that it may shrink to.
+    fn shrinking(self) -> [Self; SHRINKS.len()] {
+        SHRINKS.map(|shrink| self.size((self.size * shrink).max(LEGIBLE).min(self.size)))
+    }
 }
 
 impl Ui {
     /// One line, in the middle of `rect`'s height. It shrinks, and then shortens, to fit the width.
     pub(crate) fn label(&mut self, rect: Rect, text: &str, style: Text) {
-        let full_width = style.width(text);
-        match SHRINKS.into_iter().find(|shrink| full_width * shrink <= rect.w + 0.001) {
-            Some(shrink) => self.line(rect, text, style.size(style.size * shrink)),
+        let (ems, styles) = (style.face.width(text), style.shrinking());
+        match styles.into_iter().find(|style| ems * style.size <= rect.w + 0.001) {
+            Some(style) => self.line(rect, text, style),
             None => {
-                let style = style.size(style.size * SHRINKS[SHRINKS.len() - 1]);
+                let style = styles[styles.len() - 1];
                 self.note_shortened(rect, text, style);
                 self.line(rect, &shortened(text, style, rect.w), style);
             }
@@ -35,7 +40,7 @@ impl Ui {
     /// Wrapped lines from the top of `rect`, shrunk and then shortened to fit. Returns their height.
     pub(crate) fn paragraph(&mut self, rect: Rect, text: &str, style: Text) -> f32 {
         let room = |style: Text| (rect.h / (style.size * LINE_HEIGHT) + 0.01) as usize;
-        let styles = SHRINKS.map(|shrink| style.size(style.size * shrink));
+        let styles = style.shrinking();
         let fitting =
             styles.into_iter().find(|&style| wrap(text, style, rect.w).len() <= room(style));
         let style = fitting.unwrap_or(styles[styles.len() - 1]);
@@ -70,6 +75,7 @@ impl Ui {
         let pen = vec2(x, rect.centre().y + cap / 2.0);
         if !text.is_empty() {
             self.note(Element::Text, Rect::new(x, pen.y - cap, width, cap), text);
+            self.layout_check.iter_mut().for_each(|check| check.note_size(style.size, text));
         }
         if style.shadow {
             let ink = INK.faded(0.6 * style.colour.floats()[3]);

@@ -5,6 +5,8 @@ use crate::app::colour::Colour;
 
 /// The least that a thumb can press, in UI units, which are never smaller than millimetres.
 pub(crate) const THUMB: f32 = 9.0;
+/// The least em of any text.
+pub(crate) const LEGIBLE: f32 = 2.5;
 pub(crate) const GAP: f32 = 1.2;
 pub(crate) const CORNER: f32 = 1.8;
 
@@ -46,7 +48,7 @@ impl Text {
         shadow: false,
         may_shorten: false,
     };
-    pub(crate) const SMALL: Self = Self::BODY.size(2.3).colour(MUTED);
+    pub(crate) const SMALL: Self = Self::BODY.size(LEGIBLE).colour(MUTED);
     pub(crate) const HEADING: Self = Self { face: Face::Display, size: 5.0, ..Self::BODY };
     pub(crate) const BUTTON: Self = Self::HEADING.size(3.5).centre();
 

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::vec2;
+use glam::{Vec2, vec2};
 
 use super::theme::{ACCENT, ACCENT_DEEP, BUTTON, CORNER, INK, MUTED, PANEL};
 use super::{Icon, Rect, THUMB, Text, Typed, Ui};
@@ -72,6 +72,14 @@ impl Ui {
 
     pub(crate) fn icon(&mut self, rect: Rect, icon: Icon, colour: Colour) {
         icon.draw(&mut self.canvas, rect.centre(), rect.w.min(rect.h), colour);
+    }
+
+    /// The name of a key, as on its cap.
+    pub(crate) fn key_cap(&mut self, centre: Vec2, name: &str) {
+        let style = Text::BUTTON.size(2.6).colour(INK);
+        let cap = Rect::around(centre, (style.width(name) + 1.8).max(3.8), 3.8);
+        self.canvas.rounded(cap, 1.0, Colour::WHITE);
+        self.label(cap, name, style);
     }
 
     /// A blank button. Returns the face to draw on, and whether it was clicked.
@@ -180,15 +188,17 @@ impl Ui {
         rect: Rect,
         [name, reading]: [&str; 2],
         range: RangeInclusive<f32>,
+        step: f32,
         value: &mut f32,
     ) -> bool {
         let (before, span) = (*value, range.end() - range.start());
-        let inner = rect.inset(1.8, 0.8);
+        let inner = rect.inset(1.5, 0.8);
         if let Some(finger) = self.press(rect, name).finger {
-            *value = range.start() + span * ((finger.x - inner.x) / inner.w).clamp(0.0, 1.0);
+            let along = span * ((finger.x - inner.x) / inner.w).clamp(0.0, 1.0);
+            *value = range.start() + step * (along / step).round();
         }
         self.panel(rect);
-        let mut caption = Rect { h: inner.h / 2.0, ..inner };
+        let mut caption = Rect { h: inner.h / 2.0, ..inner }.inset(-0.5, 0.0);
         let style = Text::SMALL.colour(Colour::WHITE).right();
         self.label(caption.cut_right(style.width(reading)), reading, style);
         self.label(caption, name, Text::SMALL);

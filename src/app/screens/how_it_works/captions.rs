@@ -104,7 +104,7 @@ pub(super) fn who_felt(tally: &Tally) -> String {
 /// What a screen is doing with the other player's car.
 pub(super) fn status(screen: usize, replica: &ReplicaReport, error_m: f32) -> String {
     let doing = match replica.mode {
-        Mode::Blend => "in this phone's physics".into(),
+        Mode::Blend => "in physics here".into(),
         Mode::Ghost => "out of touch".into(),
         _ if replica.delay_s >= 0.005 => format!("shown {:.2} s late", replica.delay_s),
         _ => "predicted to now".into(),

@@ -24,7 +24,7 @@ const TABS: [(Option<Method>, &str); 4] = [
     (Some(Method::Shunt), "Shunt"),
     (None, "Compare"),
 ];
-const CAPTION_HEIGHT: f32 = 11.5;
+const CAPTION_HEIGHT: f32 = 12.4;
 
 #[derive(Default)]
 pub(crate) struct HowItWorks {
@@ -46,7 +46,7 @@ impl HowItWorks {
     }
 
     fn play(&mut self, ui: &mut Ui, context: &mut Context, method: Method, areas: [Rect; 2]) {
-        let [body, mut caption] = areas;
+        let [body, caption] = areas;
         if self.playback.is_none() {
             self.playback = Playback::start(method, self.seed);
         }
@@ -65,9 +65,6 @@ impl HowItWorks {
         }
         context.shots.extend(shots);
 
-        let note =
-            format!("{} Diamonds are packets. See-through is the true place.", link_in_words());
-        ui.label(caption.cut_bottom(2.2), &note, Text::SMALL.size(2.1));
         let text = playback.stage.caption(method, playback.tally());
         ui.paragraph(Rect { h: caption.h + GAP, ..caption }, &text, Text::BODY);
     }
@@ -96,11 +93,8 @@ impl HowItWorks {
                 ui.label(cell, text, if column == 0 { Text::BUTTON.colour(ACCENT) } else { style });
             }
         }
-        let text = format!(
-            "One crash, run just now on this device. {} The round arrow runs it again, with other packets late or lost.",
-            link_in_words()
-        );
-        ui.paragraph(caption, &text, Text::BODY.colour(MUTED));
+        let text = "One crash, run just now on this device. The round arrow runs it again, with other packets late or lost.";
+        ui.paragraph(Rect { h: caption.h + GAP, ..caption }, text, Text::BODY.colour(MUTED));
     }
 }
 
@@ -121,6 +115,8 @@ impl Screen for HowItWorks {
         let (mut tab, names): (_, Vec<_>) = (self.tab, (0..).zip(TABS.map(|it| it.1)).collect());
         ui.tabs(top, &names, &mut tab);
 
+        let marks = method.map_or("", |_| " Diamonds are packets. See-through is the truth.");
+        ui.label(bottom.cut_bottom(2.2), &(link_in_words() + marks), Text::SMALL);
         let is_over = self.playback.as_ref().is_none_or(|it| it.stage == Stage::Over);
         let (next, label) =
             (bottom.cut_right(14.0), if method.is_some() { "Next" } else { "Done" });
@@ -150,7 +146,7 @@ fn heading(ui: &mut Ui, column: Rect, screen: usize, shot: &Shot, error_m: f32) 
     let paint = Colour::paint(shot.view.vehicles[0].profile.colour).mix(Colour::WHITE, 0.35);
     ui.label(name, &format!("{}'s phone", NAMES[screen]), Text::BUTTON.size(3.0).colour(paint));
     let text = captions::status(screen, &shot.replicas[0], error_m);
-    ui.label(status, &text, Text::BODY.size(2.3).centre());
+    ui.label(status, &text, Text::BODY.size(2.5).centre());
 }
 
 fn link_in_words() -> String {

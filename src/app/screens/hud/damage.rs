@@ -40,7 +40,7 @@ pub(super) fn feed(ui: &mut Ui, area: Rect, view: &MatchView) {
     for (index, wreck) in recent.take(room).enumerate() {
         let Some(victim) = member(view, wreck.victim) else { continue };
         let by = wreck.by.and_then(|by| member(view, by));
-        let style = Text::BODY.size(2.4).centre().may_shorten();
+        let style = Text::BODY.size(2.5).centre().may_shorten();
         let width = |member: &Member| style.width(&member.profile.name).min(WIDEST_NAME) + 3.0;
         let (h, y) = (LINE_HEIGHT - 0.4, area.y + index as f32 * LINE_HEIGHT);
         let w = by.map_or(0.0, width) + h + width(victim);

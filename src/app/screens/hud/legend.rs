@@ -9,8 +9,9 @@ use crate::app::ui::{Rect, Text, Ui};
 use shunt_game::ReplicaReport;
 use shunt_game::replication::{Method, Mode};
 
-const LINE: Text = Text::BODY.size(2.0);
-const ROW: f32 = 2.65;
+pub(super) const WIDTH: f32 = 27.5;
+const LINE: Text = Text::SMALL.colour(Colour::WHITE);
+const ROW: f32 = 2.7;
 const MODES: [(Mode, &str); 4] = [
     (Mode::Extrapolate, "predicted to now"),
     (Mode::Interpolate, "shown late"),
@@ -41,7 +42,7 @@ pub(super) fn draw(ui: &mut Ui, room: Rect, method: Method, reports: &[ReplicaRe
         let style = if count > 0 { LINE } else { LINE.colour(MUTED) };
         ui.label(line, meaning, style);
         if count > 0 {
-            ui.label(line.cut_right(2.4), &count.to_string(), style.right());
+            ui.label(line.cut_right(3.0), &count.to_string(), style.right());
         }
     }
     let mut line = row();

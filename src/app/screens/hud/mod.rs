@@ -12,7 +12,7 @@ pub(crate) mod tags;
 use self::round::{RoundHud, Slots};
 use crate::app::colour::Colour;
 use crate::app::context::{Context, Request};
-use crate::app::driving;
+use crate::app::driving::BETWEEN_THUMBS;
 use crate::app::route::{Route, Screen, Transition};
 use crate::app::ui::theme::{ACCENT, BAD, CORNER, INK};
 use crate::app::ui::{GAP, Icon, Rect, THUMB, Text, Tone, Typed, Ui};
@@ -20,6 +20,7 @@ use shunt_game::{Phase, VehicleView};
 use shunt_sim::MotionExt;
 
 const MINIMAP_SIDE: f32 = 22.0;
+const SIDE_WIDTH: f32 = 22.0;
 /// Whoever comes back from a menu later than this after a round goes straight to its results.
 const REPLAY_WITHIN_S: f64 = 3.0;
 
@@ -39,17 +40,17 @@ impl Screen for Hud {
         let watched = Some(&seen.vehicles[0]).filter(|it| it.player != own.player);
         let mark = context.match_state.view.as_ref().and_then(pointers::mark);
         pointers::draw(ui, &seen, &context.camera, mark);
-        if watched.is_none() {
-            context.driving.draw(ui, context.scheme(own.kind), view.charge);
-        }
+        let scheme = context.scheme(own.kind);
+        context.driving.draw(ui, scheme, view.charge);
 
         let round = context.match_state.view.as_ref();
         let is_shielded = round.is_some_and(|round| round.shield_left_s().is_some());
         let shows_health = round.is_some_and(|round| round.arena.is_some());
         let mut free = ui.safe();
-        let mut between_thumbs = free.cut_bottom(driving::HEIGHT).centred(20.0, driving::HEIGHT);
+        let mut between_thumbs =
+            free.cut_bottom(scheme.height(free)).centred(BETWEEN_THUMBS, free.h);
         if let Some(watched) = watched {
-            if watching(ui, between_thumbs.cut_bottom(THUMB).inset(-7.0, 0.0), watched) {
+            if watching(ui, between_thumbs.cut_bottom(THUMB).inset(-8.0, 0.0), watched) {
                 context.match_state.spectator.watch_next(&view);
             }
         } else if !is_overturned(own) || own.damage.is_wreck() {
@@ -64,17 +65,21 @@ impl Screen for Hud {
         let has_table = context.settings.overlay && context.shows_netcode_table;
         // Before a round, the side has the button that starts it.
         let has_side = !has_table || context.match_state.phase() == Some(Phase::Open);
-        let corner = free.cut_right(if has_table { netcode::CONTROLS_WIDTH } else { MINIMAP_SIDE });
+        let corner = free.cut_right(match context.settings.overlay || context.settings.graphs {
+            true if has_table => netcode::CONTROLS_WIDTH,
+            true => legend::WIDTH,
+            false => MINIMAP_SIDE,
+        });
         let mut top = free.cut_top(THUMB);
-        let mut next = buttons(ui, top.cut_left(3.0 * THUMB + 2.0 * GAP), context);
+        let mut next = buttons(ui, top.cut_left(2.0 * THUMB + GAP), context);
 
         let middle = ui.safe().centre().x;
         let half = (middle - top.x).min(top.right() - middle).min(24.0);
         let slots = Slots {
             status: if half > 11.0 { Rect { x: middle - half, w: 2.0 * half, ..top } } else { top },
-            side: has_side.then_some(Rect { w: MINIMAP_SIDE, ..free }),
+            side: has_side.then_some(Rect { w: SIDE_WIDTH, ..free }),
             banner: (!has_table).then(|| Rect { h: free.h.min(18.0), ..free }).map(|mut banner| {
-                banner.cut_left(MINIMAP_SIDE);
+                banner.cut_left(SIDE_WIDTH);
                 banner
             }),
         };
@@ -88,7 +93,7 @@ impl Screen for Hud {
         let mut is_tapped = context.settings.overlay && ui.was_typed(Typed::Character('t'));
         if has_table {
             if has_side {
-                free.cut_left(MINIMAP_SIDE);
+                free.cut_left(SIDE_WIDTH);
             }
             is_tapped |= netcode::table(ui, free, &view, &context.replicas);
             netcode::controls(ui, corner, context);
@@ -129,14 +134,11 @@ impl Hud {
 }
 
 fn buttons(ui: &mut Ui, rect: Rect, context: &mut Context) -> Transition {
-    let [menu, reset, overlay] = rect.columns();
+    let [menu, reset] = rect.columns();
     if ui.icon_button(reset, Icon::Reset, Tone::Glass) || ui.was_typed(Typed::Character('r')) {
         context.requests.push(Request::ResetVehicle);
     }
-    let tone = if context.settings.overlay { Tone::Primary } else { Tone::Glass };
-    if ui.icon_button(overlay, Icon::Pulse, tone) || ui.was_typed(Typed::Character('n')) {
-        context.settings.overlay ^= true;
-    }
+    context.settings.overlay ^= ui.was_typed(Typed::Character('n'));
     let paused = ui.icon_button(menu, Icon::Pause, Tone::Glass) || ui.was_typed(Typed::Back);
     if paused { Transition::Open(Route::Pause) } else { Transition::Stay }
 }
@@ -146,7 +148,7 @@ fn watching(ui: &mut Ui, rect: Rect, watched: &VehicleView) -> bool {
     let (face, clicked) = ui.tile(rect, "Watch the next", Tone::Glass);
     let mut face = face.inset(1.8, 0.9);
     ui.icon(face.cut_right(3.0), Icon::Right, Colour::WHITE);
-    ui.label(face.cut_top(2.0), "You are out. Watching", Text::SMALL.size(2.2).colour(ACCENT));
+    ui.label(face.cut_top(2.0), "You are out. Watching", Text::SMALL.colour(ACCENT));
     ui.label(face, &watched.profile.name, Text::HEADING.size(3.4).may_shorten());
     clicked || ui.was_typed(Typed::Enter)
 }

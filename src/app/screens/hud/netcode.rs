@@ -9,11 +9,11 @@ use shunt_game::replication::{Method, Mode};
 use shunt_game::{ReplicaReport, VehicleView, View};
 use shunt_net::emulator::Conditions;
 
-pub(super) const CONTROLS_WIDTH: f32 = 37.0;
-const ROW: f32 = 2.8;
-const CELL: Text = Text::BODY.size(2.0);
-const NAME_WIDTH: f32 = 9.5;
-const MODE_WIDTH: f32 = 10.6;
+pub(super) const CONTROLS_WIDTH: f32 = 38.0;
+const ROW: f32 = 3.0;
+const CELL: Text = Text::SMALL.colour(Colour::WHITE);
+const NAME_WIDTH: f32 = 9.6;
+const MODE_WIDTH: f32 = 13.0;
 /// The table keeps this far from the middle of the screen, where the crashes are, if it can do so
 /// and still be wide enough for four columns.
 const CLEAR_AHEAD: f32 = 8.0;
@@ -24,15 +24,15 @@ type Column = (&'static str, f32, fn(&ReplicaReport) -> String);
 
 /// In order of importance. A narrow screen shows those that fit.
 const COLUMNS: [Column; 7] = [
-    ("blend", 5.2, |report| format!("{:.2}", report.blend_weight)),
-    ("rtt ms", 5.6, |report| {
+    ("blend", 6.4, |report| format!("{:.2}", report.blend_weight)),
+    ("rtt ms", 7.0, |report| {
         report.round_trip_s.map_or("–".into(), |s| format!("{:.0}", s * 1e3))
     }),
-    ("in B/s", 5.6, |report| format!("{:.0}", report.received.bytes_per_s)),
-    ("out B/s", 6.8, |report| format!("{:.0}", report.sent.bytes_per_s)),
-    ("past ms", 7.0, |report| format!("{:.0}", report.delay_s * 1e3)),
-    ("in Hz", 5.0, |report| format!("{:.0}", report.received.packets_per_s)),
-    ("loss", 5.4, |report| format!("{:.0}%", report.loss * 100.0)),
+    ("in B/s", 7.0, |report| format!("{:.0}", report.received.bytes_per_s)),
+    ("out B/s", 8.6, |report| format!("{:.0}", report.sent.bytes_per_s)),
+    ("past ms", 9.4, |report| format!("{:.0}", report.delay_s * 1e3)),
+    ("in Hz", 6.2, |report| format!("{:.0}", report.received.packets_per_s)),
+    ("loss", 6.6, |report| format!("{:.0}%", report.loss * 100.0)),
 ];
 
 pub(crate) fn mode_colour(mode: Mode) -> Colour {
@@ -76,7 +76,7 @@ pub(super) fn table(ui: &mut Ui, room: Rect, view: &View, reports: &[ReplicaRepo
         });
         cells.collect::<Vec<_>>()
     };
-    let (cells, heading) = (line(0), CELL.size(1.8).colour(MUTED));
+    let (cells, heading) = (line(0), Text::SMALL);
     ui.label(cells[0], "replica", heading);
     ui.label(cells[1], "mode", heading);
     for (&cell, column) in cells[2..].iter().zip(&columns) {
@@ -115,7 +115,7 @@ pub(super) fn controls(ui: &mut Ui, mut room: Rect, context: &mut Context) {
             context.requests.push(Request::SetSoloLink(link));
         }
     }
-    performance(ui, room.cut_top(5.3), &context.performance, context.quality);
+    performance(ui, room.cut_top(5.7), &context.performance, context.quality);
 }
 
 /// It tries a method for this match, and leaves the settings alone.
@@ -135,23 +135,20 @@ fn method_button(ui: &mut Ui, rect: Rect, context: &mut Context) {
 fn sliders(ui: &mut Ui, [delay, jitter, loss]: [Rect; 3], link: &mut Conditions) -> bool {
     let [delay_ms, jitter_ms] = [link.delay_ms, link.jitter_ms].map(|ms| format!("{ms:.0} ms"));
     let percent = format!("{:.0}%", link.loss * 100.0);
-    ui.slider(delay, ["Delay", &delay_ms], 0.0..=250.0, &mut link.delay_ms)
-        | ui.slider(jitter, ["Jitter", &jitter_ms], 0.0..=80.0, &mut link.jitter_ms)
-        | ui.slider(loss, ["Loss", &percent], 0.0..=0.4, &mut link.loss)
+    ui.slider(delay, ["Delay", &delay_ms], 0.0..=250.0, 10.0, &mut link.delay_ms)
+        | ui.slider(jitter, ["Jitter", &jitter_ms], 0.0..=80.0, 5.0, &mut link.jitter_ms)
+        | ui.slider(loss, ["Loss", &percent], 0.0..=0.4, 0.02, &mut link.loss)
 }
 
 fn performance(ui: &mut Ui, rect: Rect, performance: &Performance, quality: Quality) {
     let Performance { frames_per_s, drawn, memory_bytes } = *performance;
-    let readings = [
-        (format!("{frames_per_s:.0} fps"), quality.name()),
-        (drawn.calls.to_string(), "draws"),
-        (format!("{}k", drawn.triangles / 1000), "triangles"),
-        (memory_bytes.map_or("–".into(), |bytes| (bytes / 1_000_000).to_string()), "MB"),
+    let memory = memory_bytes.map_or("–".into(), |bytes| (bytes / 1_000_000).to_string());
+    let lines = [
+        format!("{frames_per_s:.0} fps, {}, {memory} MB", quality.name()),
+        format!("{} draws, {}k triangles", drawn.calls, drawn.triangles / 1000),
     ];
     ui.panel(rect);
-    for (cell, (reading, unit)) in rect.inset(0.6, 0.4).grid(4, 1).zip(readings) {
-        let half = Rect { h: cell.h / 2.0, ..cell };
-        ui.label(half, &reading, CELL.centre());
-        ui.label(Rect { y: half.bottom(), ..half }, unit, CELL.size(1.8).colour(MUTED).centre());
+    for (row, line) in rect.inset(0.6, 0.7).grid(1, 2).zip(lines) {
+        ui.label(row, &line, CELL.centre());
     }
 }

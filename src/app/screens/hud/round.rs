@@ -65,10 +65,11 @@ impl RoundHud {
         match (slots.banner, Flash::of(view, self.hit.map(|(points, _)| points)), *trouble) {
             (Some(banner), Some(flash), _) => flash.draw(ui, banner),
             (Some(banner), None, Some(trouble)) => {
-                let card = Rect { h: banner.h.min(11.0), ..banner }.centred(64.0, 11.0);
+                let h = if banner.w < 60.0 { banner.h } else { 11.0 };
+                let card = Rect { h, ..banner }.centred(70.0, h);
                 ui.panel(card);
                 ui.paragraph(
-                    card.inset(1.5, 1.0),
+                    card.inset(1.0, 0.5),
                     &sentence(trouble),
                     Text::SMALL.size(2.6).colour(ACCENT).centre(),
                 );
@@ -201,7 +202,7 @@ fn positions(ui: &mut Ui, side: Rect, view: &MatchView) {
         let (mut room, style) = player_line(ui, line, &standing.profile, standing.is_own);
         match standing.outcome {
             Outcome::Scored { points, .. } => {
-                ui.label(room.cut_right(4.5), &points.to_string(), style.right())
+                ui.label(room.cut_right(5.8), &points.to_string(), style.right())
             }
             Outcome::Lasted { out_ms: Some(_), .. } => {
                 ui.label(room.cut_right(4.5), "out", style.right().colour(MUTED))

@@ -48,7 +48,7 @@ pub(crate) fn draw(
 
         let opacity = ((FADE_M[1] - distance) / (FADE_M[1] - FADE_M[0])).min(1.0);
         let style =
-            Text::BODY.size(2.4).colour(Colour::WHITE.faded(opacity)).centre().may_shorten();
+            Text::BODY.size(2.5).colour(Colour::WHITE.faded(opacity)).centre().may_shorten();
         let width = style.width(&other.profile.name).min(WIDEST) + 3.0;
         let tag = Rect::around(tip - vec2(0.0, 1.9 + HEIGHT / 2.0), width, HEIGHT);
         // Where tags would overlap, the nearer vehicle keeps its name.

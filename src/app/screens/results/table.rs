@@ -3,7 +3,7 @@
 use crate::app::parts::player_list::{lines, player_line};
 use crate::app::parts::ready::ready_tick;
 use crate::app::ui::theme::{GOOD, MUTED};
-use crate::app::ui::{Rect, Ui};
+use crate::app::ui::{LEGIBLE, Rect, Ui};
 use shunt_game::{CupRow, MatchView, Outcome, Profile, Standing, lap_time};
 use shunt_net::PlayerId;
 
@@ -64,7 +64,7 @@ pub(super) fn draw(ui: &mut Ui, area: Rect, view: &MatchView, rows: &[Row]) {
         }
         let result_w = style.size * if row.gained.is_some() { 1.5 } else { 5.5 };
         ui.label(room.cut_right(result_w), &row.result, style.right());
-        let small = style.size(style.size * 0.8).right();
+        let small = style.size(LEGIBLE).right();
         if let Some(gained) = row.gained {
             ui.label(room.cut_right(small.size * 2.0), &format!("+{gained}"), small.colour(GOOD));
         }

@@ -10,12 +10,13 @@ mod modes;
 pub(super) use self::example::Example;
 use self::example::{driving, example, hud, menu, opened, page, staged};
 use crate::app::context::{Context, Performance};
-use crate::app::driving::Steering;
+use crate::app::driving::{Action, Steering};
 use crate::app::quality::Quality;
 use crate::app::route::{Route, SettingsTab};
 use crate::app::scene::DrawCounts;
 use crate::app::screens::self_check::SelfCheck;
 use crate::app::settings::Settings;
+use crate::app::ui::Icon;
 use crate::live::Role;
 use shunt_game::replication::{Method, Mode};
 use shunt_game::{Phase, Rate, ReplicaReport, VehicleView};
@@ -63,6 +64,9 @@ pub(super) fn all() -> Vec<Example> {
     for kind in Kind::ALL {
         examples.push(opened(&format!("title-{kind}"), Route::Title, menu(|it| it.vehicle = kind)));
         examples.push(hud(&format!("drive-{kind}"), driving(kind, |_| {})));
+        let action = Some(Action { icon: Icon::Burst, caption: "BARREL", is_ready: true });
+        let large = driving(kind, |it| (it.control_size, it.left_handed) = (140, true));
+        examples.push(hud(&format!("drive-left-{kind}"), Context { action, ..large }));
         let boosting = staged(kind, |view, _| {
             view.vehicles.iter_mut().for_each(|it| it.controls.boost = true);
         });

@@ -21,15 +21,21 @@ fn press(screen: &mut dyn Screen, context: &mut Context, key: Typed) -> Transiti
 #[test]
 fn nothing_is_clipped_overlapping_or_too_small_on_any_sample_screen() {
     let mut faults = Vec::new();
+    let sizes = [*Settings::CONTROL_SIZES.start(), *Settings::CONTROL_SIZES.end()];
     for display in Display::SAMPLES {
         let mut ui = Ui::new(display);
         for Example { name, mut screen, mut context } in all() {
-            ui.begin(display);
-            let found = ui.layout_faults(|ui| drop(screen.frame(ui, &mut context)));
-            assert!(ui.canvas.indices.len() > 100, "{name} drew nothing");
-            faults.extend(
-                found.iter().map(|fault| format!("{name} at {}: {fault}", display.size_px)),
-            );
+            let schemes = [(100, false), (sizes[0], false), (sizes[1], true)];
+            for (size, is_left) in
+                schemes.into_iter().take(if context.view.is_some() { 3 } else { 1 })
+            {
+                (context.settings.control_size, context.settings.left_handed) = (size, is_left);
+                ui.begin(display);
+                let found = ui.layout_faults(|ui| drop(screen.frame(ui, &mut context)));
+                assert!(ui.canvas.indices.len() > 100, "{name} drew nothing");
+                let place = format!("{name} at {}, with controls at {size}%", display.size_px);
+                faults.extend(found.iter().map(|fault| format!("{place}: {fault}")));
+            }
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -73,7 +79,7 @@ fn a_method_from_the_overlay_lasts_for_the_match_and_one_from_the_settings_stays
 fn the_lobby_marks_other_methods_and_offers_the_app_only_where_it_can_be_sent() {
     let mut context = race(Phase::Open);
     let lobby = &mut *screens::open(Route::Lobby { round: 1 }, &context.settings);
-    assert!(shows(lobby, &mut context, "on hybrid") && !shows(lobby, &mut context, "on shunt"));
+    assert!(shows(lobby, &mut context, "spring") && !shows(lobby, &mut context, "shunt"));
     assert!(shows(lobby, &mut context, "Send the app"));
     context.match_state.can_share_app = false;
     assert!(!shows(lobby, &mut context, "Send the app"));
@@ -123,7 +129,9 @@ fn rematch_is_clear_of_the_pedals_and_ignores_a_finger_that_was_already_down() {
         let (mut ui, mut results) =
             (Ui::new(display), screens::open(Route::Results, &context.settings));
         let rematch = ui.find("Rematch", |ui| drop(results.frame(ui, &mut context))).unwrap();
-        assert!(rematch.bottom() < ui.safe().bottom() - crate::app::driving::HEIGHT);
+        assert!(
+            rematch.bottom() < ui.safe().bottom() - context.scheme(Kind::Car).height(ui.safe())
+        );
         ui.fingers.press(0, rematch.centre());
         round_of(&mut context).phase = Phase::Over { for_s: 2.0 };
         for expected in [vec![], vec![Request::Match(MatchCommand::Start)]] {
