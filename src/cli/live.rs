@@ -312,7 +312,8 @@ fn players(view: &MatchView) -> String {
             _ if member.is_leader => " (leads)",
             _ => "",
         };
-        format!("{} {}{note}", member.player.0, member.profile.name)
+        let relay = view.relay_note(member).map(|via| format!(" ({via})")).unwrap_or_default();
+        format!("{} {}{note}{relay}", member.player.0, member.profile.name)
     });
     format!("players: {}", members.collect::<Vec<_>>().join(", "))
 }

@@ -57,7 +57,7 @@ impl LastMatch {
 
     pub(super) fn of(game: &Game) -> Option<Self> {
         let mut people: Vec<_> = game.remote_links().filter(|link| !link.seat.is_bot).collect();
-        people.sort_by_key(|link| link.seat.number);
+        people.sort_by_key(|link| (link.relayed_by().is_some(), link.seat.number));
         people.truncate(usize::from(MAX_PLAYERS) - 1);
         Some(Self {
             format: FORMAT,

@@ -8,7 +8,8 @@ use glam::Vec2;
 use super::{Applicant, Directory, MatchMode, Peer, Profile, Rules, Seat, Session, SharedState};
 use crate::replication::{Method, Tuning};
 use shunt_net::{
-    FRAMING_BYTES, Identity, MAX_DATAGRAM_BYTES, MAX_PLAYERS, MAX_SEATS, PacketKind, Transmit,
+    FRAMING_BYTES, Identity, MAX_DATAGRAM_BYTES, MAX_PLAYERS, MAX_SEATS, PacketKind, Relayed,
+    Source, Transmit, unbundle,
 };
 use shunt_sim::{Controls, MapId, Motion, PropGroup, PropKind};
 
@@ -24,8 +25,8 @@ const PACKET_GAP_S: f64 = 0.7;
 /// Only a label: no socket is opened.
 const ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::LOCALHOST, 1));
 
-static IDENTITIES: LazyLock<[Identity; 2]> =
-    LazyLock::new(|| [1, 2].map(|n| Identity::new([n * 8; 32], 0, n.into())));
+static IDENTITIES: LazyLock<[Identity; 3]> =
+    LazyLock::new(|| [1, 2, 3].map(|n| Identity::new([n * 8; 32], 0, n.into())));
 
 pub fn exercise(bytes: &[u8]) {
     host_after(bytes.split(|&byte| byte == SEPARATOR).take(MOST_PACKETS));
@@ -34,7 +35,7 @@ pub fn exercise(bytes: &[u8]) {
 /// Each packet comes first from a stranger, and then with the tag of an admitted player.
 fn host_after<'a>(packets: impl IntoIterator<Item = &'a [u8]>) -> Peer {
     let [mut host, guest] = pair();
-    let mut applicant = Applicant::new(IDENTITIES[1].clone(), Profile::default(), ADDRESS);
+    let mut applicant = applicant(1);
     for (now, body) in (0..).map(|n| FIRST_PACKET_AT + f64::from(n) * PACKET_GAP_S).zip(packets) {
         PacketKind::of::<SharedState>(body);
         Directory::new().handle_packet(body, ADDRESS, now);
@@ -42,6 +43,12 @@ fn host_after<'a>(packets: impl IntoIterator<Item = &'a [u8]>) -> Peer {
         assert!(host.handle_packet(body, ADDRESS, now).is_none(), "a stranger was believed");
         for link in guest.session().links() {
             host.handle_packet(&link.seal_anything(body), ADDRESS, now);
+        }
+        for Relayed { relay, arrived, payload } in host.session_mut().poll_relayed() {
+            for packet in unbundle(&payload) {
+                let sender = host.handle_packet(&packet, Source::Relay(relay), arrived);
+                assert!(sender.is_none(), "a relay's forgery was believed");
+            }
         }
         for now in [now, now + 0.2] {
             let sent = run_frame(&mut host, now);
@@ -79,13 +86,9 @@ fn check(host: &Peer, now: f64) {
 fn pair() -> [Peer; 2] {
     let state = SharedState::new(Rules::new(MatchMode::Race, MapId::Flat));
     let mut host = shunt_net::Session::host(&IDENTITIES[0], Profile::default(), 1, state);
-    let mut applicant = Applicant::new(IDENTITIES[1].clone(), Profile::default(), ADDRESS);
-    let guest = (0..2).find_map(|_| {
-        host.handle_packet(&applicant.poll_transmit(0.0)?.payload, ADDRESS, 0.0);
-        host.poll_replies().find_map(|reply| applicant.handle_packet(&reply.payload, ADDRESS, 0.0))
-    });
-    let mut pair = [host, guest.expect("a probe and a join get anyone into an open match")]
-        .map(|session| Peer::new(Session(session), Tuning::of(Method::Shunt), 0.0));
+    let guest = admit(&mut host, applicant(1), 0.0);
+    let mut pair =
+        [host, guest].map(|session| Peer::new(Session(session), Tuning::of(Method::Shunt), 0.0));
     let props =
         PropKind::ALL.map(|kind| PropGroup::one(kind, Vec2::X * 3.0 * f32::from(kind as u8)));
     let props = MapId::Flat.load().lay_out(&props);
@@ -97,12 +100,31 @@ fn pair() -> [Peer; 2] {
             }
         }
     }
+    // A third player, who never speaks, gives the host someone to relay to.
+    admit(pair[0].session_mut(), applicant(2), FIRST_PACKET_AT);
     pair
+}
+
+fn applicant(n: usize) -> Applicant {
+    Applicant::new(IDENTITIES[n].clone(), Profile::default(), ADDRESS)
+}
+
+fn admit(
+    host: &mut shunt_net::Session<SharedState>,
+    mut applicant: Applicant,
+    now: f64,
+) -> shunt_net::Session<SharedState> {
+    let session = (0..2).find_map(|_| {
+        host.handle_packet(&applicant.poll_transmit(now)?.payload, ADDRESS, now);
+        host.poll_replies().find_map(|reply| applicant.handle_packet(&reply.payload, ADDRESS, now))
+    });
+    session.expect("a probe and a join get anyone into an open match")
 }
 
 fn run_frame(peer: &mut Peer, now: f64) -> Vec<Transmit> {
     peer.update(now, &mut Controls::default());
-    peer.poll_transmits()
+    let written = peer.poll_transmits().into_iter().map(|packet| (None, packet)).collect();
+    peer.session_mut().route(written, now).into_iter().map(|(_, packet)| packet).collect()
 }
 
 #[cfg(test)]
@@ -181,13 +203,26 @@ mod tests {
         assert_eq!((ledger.records().count(), ledger.timetable().unwrap().packed), (2, 7));
     }
 
+    /// A ping, a broken path to player 2, four bytes for that player, and a bundle that was brought.
+    const RELAYING: &[u8] = &[
+        0x10, 128, 5, 3, 99, 4, 5, 4, 6, 2, 4, 9, 9, 9, 9, 7, 40, 10, 0, 0, 2, 0, 0x20, 1, 9, 9, 9,
+        9,
+    ];
+
+    #[test]
+    fn the_unchanged_relaying_packet_is_taken_to_pass_on() {
+        let host = host_after([RELAYING]);
+        assert_eq!(host.match_view(FIRST_PACKET_AT).members[1].relay, Some(PlayerId(0)));
+    }
+
     proptest! {
         #[test]
         fn no_change_to_a_genuine_packet_breaks_a_peer(
-            (which, changes) in (0..5usize, vec(any::<(usize, u8)>(), 1..5)),
+            (which, changes) in (0..=GENUINE.len(), vec(any::<(usize, u8)>(), 1..5)),
         ) {
-            let mut body = GENUINE[which].clone();
-            changes.into_iter().for_each(|(at, byte)| body[at % GENUINE[which].len()] = byte);
+            let mut body = GENUINE.get(which).map_or(RELAYING, Vec::as_slice).to_vec();
+            let length = body.len();
+            changes.into_iter().for_each(|(at, byte)| body[at % length] = byte);
             host_after([&body[..]]);
         }
     }

@@ -62,6 +62,8 @@ pub struct Member {
     pub is_ready: bool,
     pub method: Method,
     pub link_state: LinkState,
+    /// Who carries its packets to this player, or this player if it carries them to another.
+    pub relay: Option<PlayerId>,
 }
 
 /// The state of the link to a player.
@@ -81,6 +83,13 @@ pub enum LinkState {
 impl MatchView {
     pub fn own(&self) -> Option<&Member> {
         self.members.iter().find(|member| member.link_state == LinkState::Own)
+    }
+
+    /// Such as "via Ada", for a player whose packets are relayed.
+    pub fn relay_note(&self, member: &Member) -> Option<String> {
+        let relay = self.members.iter().find(|it| Some(it.player) == member.relay)?;
+        let is_own = relay.link_state == LinkState::Own;
+        Some(format!("via {}", if is_own { "you" } else { &relay.profile.name }))
     }
 
     pub fn is_leading(&self) -> bool {
@@ -142,6 +151,8 @@ impl Member {
             is_ready: status.ready_for >= serial,
             method: status.method,
             link_state,
+            relay: (session.link(seat.id).filter(|link| link.is_reachable(now)))
+                .and_then(|link| session.relay_of(link, now)),
         };
         let mut members: Vec<Self> = (session.links())
             .map(|link| member(&link.seat, session.state.status_of(link), LinkState::of(link, now)))

@@ -10,7 +10,7 @@ use super::{
     Standing, View,
 };
 use crate::replication::Tuning;
-use shunt_net::{Delivery, PlayerId, Transmit};
+use shunt_net::{Delivery, PlayerId, Source, Transmit};
 
 const UPKEEP_EVERY_S: f64 = 0.1;
 
@@ -57,7 +57,6 @@ impl Peer {
         &self.session
     }
 
-    #[cfg(test)]
     pub(super) fn session_mut(&mut self) -> &mut Session {
         &mut self.session
     }
@@ -94,12 +93,17 @@ impl Peer {
     pub fn handle_packet(
         &mut self,
         payload: &[u8],
-        from: SocketAddr,
+        from: impl Into<Source>,
         arrived: f64,
     ) -> Option<PlayerId> {
-        let Delivery { from, message, events } =
+        let Delivery { from, message, is_rerouted, events } =
             self.session.handle_packet(payload, from, arrived)?;
-        self.vehicles.handle_message(from, &message, &mut self.session, arrived);
+        if is_rerouted {
+            self.vehicles.handle_path_change(from, arrived);
+        }
+        if !message.is_empty() {
+            self.vehicles.handle_message(from, &message, &mut self.session, arrived);
+        }
         self.session.handle_events(events, from, arrived);
         self.session.seat(from).map(|seat| seat.number)
     }
@@ -115,6 +119,7 @@ impl Peer {
             session.tidy_seats(now);
             session.resend_times(now);
         }
+        session.choose_routes(now);
         session.set_method(vehicles.tuning().method);
         referee.before_physics(session, vehicles, now);
         let mut pilot = referee.guide(pilot, session, vehicles, now);

@@ -16,6 +16,7 @@ use shunt_sim::{Kind, MapId, Motion};
 
 /// Time for joining and synchronising, before time 0. A poorer link gets the next longer one.
 const WARM_UPS_S: [f64; 3] = [8.0, 24.0, 72.0];
+const JOINING_S: f64 = 2.0;
 /// Everyone must have been in sight of everyone for the last part of it.
 const SETTLING_S: f64 = 3.0;
 /// A frame shows a moment just before it, so the one that shows the end comes this long after the end.
@@ -39,11 +40,13 @@ pub struct Trial<'a> {
     pub seed: u64,
     /// The method's own, unless it is changed to see what a part of it is worth.
     pub tuning: Tuning,
+    /// Two players whose direct path breaks soon after they join.
+    pub cut: Option<(usize, usize)>,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(subject: Subject<'a>, link: LinkModel, method: Method, seed: u64) -> Self {
-        Self { subject, link, seed, tuning: Tuning::of(method) }
+        Self { subject, link, seed, tuning: Tuning::of(method), cut: None }
     }
 
     pub fn run(&self) -> Result<Outcome, Error> {
@@ -117,6 +120,8 @@ impl<'a> Trial<'a> {
             }
             entry = Entry::Join(testbed.nodes[0].address);
         }
+        testbed.run_until(JOINING_S - seconds);
+        testbed.blocked.extend(self.cut.into_iter().flat_map(|(a, b)| [(a, b), (b, a)]));
         testbed.run_until(-SETTLING_S);
         if !testbed.all_see_all() {
             return None;

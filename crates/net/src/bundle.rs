@@ -5,8 +5,9 @@
 
 use std::borrow::Cow;
 
+use super::endpoint::MAX_UNWRAPPED_BYTES;
 use super::packet::{TAG_BYTES, route};
-use super::{FRAMING_BYTES, LOCAL, MAX_DATAGRAM_BYTES, Transmit};
+use super::{FRAMING_BYTES, LOCAL, Transmit};
 
 /// No handshake starts like this, and no packet between players starts with a zero.
 const MARK: [u8; 2] = [0, 0];
@@ -28,7 +29,7 @@ pub fn bundle<T>(transmits: Vec<(T, Transmit)>) -> Vec<(T, Transmit)> {
             let bytes: usize = packets.map(|packet| LENGTH_BYTES + packet.len()).sum();
             first.to == next.to
                 && can_share(first)
-                && FRAMING_BYTES + MARK.len() + bytes <= MAX_DATAGRAM_BYTES
+                && FRAMING_BYTES + MARK.len() + bytes <= MAX_UNWRAPPED_BYTES
         };
         match groups.iter_mut().filter(|_| can_share(&next)).find(fits) {
             Some((_, first, others)) => {
@@ -94,7 +95,7 @@ mod tests {
             };
             let (mut sent, mut got) = (packets.clone(), Vec::new());
             for ((), Transmit { to, payload, .. }) in bundle(packets.into_iter().map(transmit).collect()) {
-                prop_assert!(FRAMING_BYTES + payload.len() <= MAX_DATAGRAM_BYTES);
+                prop_assert!(FRAMING_BYTES + payload.len() <= MAX_UNWRAPPED_BYTES);
                 got.extend(unbundle(&payload).map(|packet| (to.port(), packet.to_vec())));
             }
             sent.sort();

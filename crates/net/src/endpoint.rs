@@ -13,8 +13,10 @@ use super::Transmit;
 /// laminar's header on an unreliable packet. It would not check all of this itself.
 const FRAMING: [u8; 5] = [0x54, 0x09, 0, 0, 0];
 pub const FRAMING_BYTES: usize = FRAMING.len();
-/// Fits the smallest MTU in use, so nothing is ever fragmented.
-pub const MAX_DATAGRAM_BYTES: usize = 1200;
+/// Fits IPv6's smallest MTU, so nothing is ever fragmented.
+pub const MAX_DATAGRAM_BYTES: usize = 1232;
+/// Leaves room for the packet in which a relay would carry it.
+pub(super) const MAX_UNWRAPPED_BYTES: usize = 1200;
 /// A connection costs 1.86 MB, so everyone who is not a player shares one, under this address.
 const STRANGERS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 1));
 /// Fifteen other devices, and a few that have just changed address.

@@ -37,10 +37,23 @@ pub use name::clean_name;
 pub use packet::{PacketKind, recipient};
 pub use reconnect::Reconnect;
 pub use roster::{MAX_PLAYERS, MAX_SEATS, PlayerId, Seat};
-pub use session::{Delivery, Session};
+pub use session::{Delivery, Relayed, Session};
 
 /// The address of every player on this same device. Packets to it never reach a socket.
 pub const LOCAL: SocketAddr = SocketAddr::V4(SocketAddrV4::new(Ipv4Addr::UNSPECIFIED, 0));
+
+/// Where a packet came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Direct(SocketAddr),
+    Relay(PlayerId),
+}
+
+impl From<SocketAddr> for Source {
+    fn from(address: SocketAddr) -> Self {
+        Self::Direct(address)
+    }
+}
 
 /// A packet to send, without laminar's framing.
 #[derive(Clone, Debug)]

@@ -45,9 +45,13 @@ impl RateLimit {
     }
 
     pub(super) fn allows(&mut self, now: f64) -> bool {
+        self.allows_many(1, now)
+    }
+
+    pub(super) fn allows_many(&mut self, actions: usize, now: f64) -> bool {
         let allowed = self.busy_until < now + 1.0;
         if allowed {
-            self.busy_until = self.busy_until.max(now) + 1.0 / self.per_s;
+            self.busy_until = self.busy_until.max(now) + actions as f64 / self.per_s;
         }
         allowed
     }

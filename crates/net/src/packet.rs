@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use serde::{Deserialize, Serialize};
 
+use super::endpoint::MAX_UNWRAPPED_BYTES;
 use super::event::EventOf;
 use super::handshake::Handshake;
 use super::identity::Key;
@@ -23,6 +24,21 @@ pub(super) enum Part<E> {
     Unheard,
     /// The packet's whole number, for a recipient that may have lost count.
     Number(u32),
+    /// Asks for a packet at once.
+    Ping,
+    /// A bit for each number whose direct path to the sender fails in either direction. The
+    /// recipient's own says only that the sender does not hear it directly.
+    Broken(u16),
+    /// A datagram's payload, for the recipient to pass on to this player's device.
+    Forward(PlayerId, Vec<u8>),
+    /// One that the sender passes on, after how long it held it.
+    Forwarded(u8, Vec<u8>),
+}
+
+impl<E> Part<E> {
+    pub(super) fn is_carried(&self) -> bool {
+        matches!(self, Self::Forward(..) | Self::Forwarded(..))
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -140,7 +156,8 @@ impl<'a, E: Wire> Writer<'a, E> {
         let before = self.parts.len();
         codec::append(part, &mut self.parts);
         let bytes = FRAMING_BYTES + 3 + self.parts.len() + self.message.len() + TAG_BYTES;
-        let fits = bytes <= MAX_DATAGRAM_BYTES && self.count < u8::MAX;
+        let most = if part.is_carried() { MAX_DATAGRAM_BYTES } else { MAX_UNWRAPPED_BYTES };
+        let fits = bytes <= most && self.count < u8::MAX;
         if fits {
             self.count += 1
         } else {
@@ -199,18 +216,39 @@ mod tests {
             let mut writer = Writer::new(PlayerId(0), PlayerId(1), 0, &[7; 60]);
             while writer.add(&part) {}
             let payload = writer.seal(&key());
-            assert!(FRAMING_BYTES + payload.len() <= MAX_DATAGRAM_BYTES);
+            assert!(FRAMING_BYTES + payload.len() <= MAX_UNWRAPPED_BYTES);
             assert_eq!(Packet::open(&payload, &key(), u32::from).unwrap().1.message, [7; 60]);
         }
+    }
+
+    #[test]
+    fn the_longest_packet_can_be_relayed() {
+        let mut writer = Writer::new(PlayerId(0), PlayerId(1), 0, &[]);
+        let longest = Part::Forwarded(255, vec![7; MAX_UNWRAPPED_BYTES - FRAMING_BYTES]);
+        assert!(
+            [Part::Number(u32::MAX), Part::Broken(!0), longest].iter().all(|it| writer.add(it))
+        );
+        assert!(FRAMING_BYTES + writer.seal(&key()).len() <= MAX_DATAGRAM_BYTES);
+    }
+
+    fn any_part() -> impl Strategy<Value = Part> {
+        let carried = || (any::<u8>(), proptest::collection::vec(any::<u8>(), 0..300));
+        prop_oneof![
+            any::<u16>().prop_map(Part::Ack),
+            Just(Part::Ping),
+            any::<u16>().prop_map(Part::Broken),
+            carried().prop_map(|(to, bytes)| Part::Forward(PlayerId(to), bytes)),
+            carried().prop_map(|(held, bytes)| Part::Forwarded(held, bytes)),
+        ]
     }
 
     proptest! {
         #[test]
         fn a_packet_opens_as_written_unless_any_bit_changed_or_it_is_a_wrap_old(
             (from, to, number) in (0u8..16, 0u8..15, 0u32..1_000_000),
-            (acks, message, flipped) in any::<(Option<u16>, [u8; 20], usize)>(),
+            parts in proptest::collection::vec(any_part(), 0..4),
+            (message, flipped) in any::<([u8; 20], usize)>(),
         ) {
-            let parts = Vec::from_iter(acks.map(Part::Ack));
             let mut writer = Writer::new(PlayerId(from), PlayerId(to), number, &message);
             prop_assert!(parts.iter().all(|part| writer.add(part)));
             let mut bytes = writer.seal(&key());
@@ -226,7 +264,7 @@ mod tests {
 
         #[test]
         fn whatever_parses_holds_only_possible_events(
-            body in proptest::collection::vec(prop_oneof![0u8..4, any::<u8>()], 0..120),
+            body in proptest::collection::vec(prop_oneof![0u8..8, any::<u8>()], 0..120),
         ) {
             let body = [&[1, HAS_PARTS, 1][..], &body].concat();
             for part in Packet::parse(&body).into_iter().flat_map(|packet| packet.parts) {

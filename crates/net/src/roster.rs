@@ -17,6 +17,13 @@ pub const MAX_SEATS: usize = 64;
 )]
 pub struct PlayerId(pub u8);
 
+impl PlayerId {
+    /// Its place in a set of players.
+    pub(super) fn bit(self) -> u16 {
+        1 << self.0
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Presence {
     Here,

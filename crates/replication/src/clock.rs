@@ -21,6 +21,8 @@ const CONTRADICTION_S: f64 = 0.004;
 /// The offset in use follows the estimate at this rate, too slowly to see, unless it is far out.
 const SLEW_RATE: f64 = 0.01;
 const JUMP_S: f64 = 0.02;
+/// After a change of path, an estimate is kept while the new path gathers this much history.
+const NEW_PATH_S: f64 = 8.0;
 
 /// The offset is the local clock minus the remote one.
 #[derive(Debug, Default)]
@@ -35,6 +37,7 @@ pub(crate) struct ClockSync {
     in_use: Option<(f64, f64)>,
     /// When the present history began.
     since: Option<f64>,
+    path_changed_at: Option<f64>,
 }
 
 impl ClockSync {
@@ -45,7 +48,7 @@ impl ClockSync {
         }
         self.since.get_or_insert(arrived);
         if self.ceilings.insert(arrived, ceiling) {
-            self.fit();
+            self.fit(arrived);
         }
     }
 
@@ -56,15 +59,33 @@ impl ClockSync {
             self.restart();
         }
         if self.floors.insert(sent, negated_floor) {
-            self.fit();
+            self.fit(sent);
+        }
+    }
+
+    /// A ceiling from one path and a floor from another would be out by half their difference.
+    pub(crate) fn handle_path_change(&mut self, now: f64) {
+        self.path_changed_at = Some(now);
+        if !self.is_synchronised() {
+            self.restart();
         }
     }
 
     fn restart(&mut self) {
-        *self = Self { in_use: self.in_use, ..Self::default() };
+        *self =
+            Self { in_use: self.in_use, path_changed_at: self.path_changed_at, ..Self::default() };
     }
 
-    fn fit(&mut self) {
+    fn fit(&mut self, now: f64) {
+        if let Some(at) = self.path_changed_at {
+            // Until then the old bounds stay, since they can still show that a clock has stopped.
+            if self.history_s(at) > PERIOD_S && now - at < NEW_PATH_S {
+                return;
+            }
+            for bounds in [&mut self.ceilings, &mut self.floors] {
+                bounds.0.retain(|&(then, _)| then >= at);
+            }
+        }
         // The side with the tighter bounds, which is the one that sends more, decides the slope.
         let merit = |drift: f64| {
             let prior = -(drift / USUAL_DRIFT).powi(2) / 2.0;

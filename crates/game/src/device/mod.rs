@@ -11,7 +11,9 @@ use super::{
 };
 use crate::replication::{Method, Tuning};
 use shunt_net::emulator::Conditions;
-use shunt_net::{self as net, Identity, LOCAL, PlayerId, Reconnect, Refusal, Transmit};
+use shunt_net::{
+    self as net, Identity, LOCAL, PlayerId, Reconnect, Refusal, Relayed, Source, Transmit,
+};
 use shunt_sim::Temper;
 use transport::Transport;
 
@@ -181,10 +183,19 @@ impl Device {
             **owner = owner.readmitted(Session(session), arrived);
             return None;
         }
-        net::unbundle(&payload).filter_map(|packet| self.deliver(&packet, from, arrived)).min()
+        let sender = self.deliver_all(&payload, from.into(), arrived);
+        let relayed = self.peer_mut().map(|owner| owner.session_mut().poll_relayed());
+        for Relayed { relay, arrived, payload } in relayed.into_iter().flatten() {
+            self.deliver_all(&payload, Source::Relay(relay), arrived);
+        }
+        sender
     }
 
-    fn deliver(&mut self, payload: &[u8], from: SocketAddr, arrived: f64) -> Option<PlayerId> {
+    fn deliver_all(&mut self, payload: &[u8], from: Source, arrived: f64) -> Option<PlayerId> {
+        net::unbundle(payload).filter_map(|packet| self.deliver(&packet, from, arrived)).min()
+    }
+
+    fn deliver(&mut self, payload: &[u8], from: Source, arrived: f64) -> Option<PlayerId> {
         let to = net::recipient(payload);
         let is_addressed = |peer: &Peer| Some(peer.session().number()) == to;
         // A player that has just been renumbered still gets packets under its old number.
@@ -193,7 +204,9 @@ impl Device {
         for (index, player) in self.players.iter_mut().enumerate() {
             match player {
                 Player::Joining(applicant) => {
-                    if let Some(session) = applicant.handle_packet(payload, from, arrived) {
+                    if let Source::Direct(from) = from
+                        && let Some(session) = applicant.handle_packet(payload, from, arrived)
+                    {
                         let mut peer = Peer::new(Session(session), self.tuning, arrived);
                         peer.handle_command(MatchCommand::AlwaysReady(index > 0), arrived);
                         peer.handle_command(
@@ -218,7 +231,7 @@ impl Device {
     /// Runs one frame for every player, with `pilot` driving for the owner.
     pub fn update(&mut self, now: f64, pilot: &mut dyn Pilot) -> Vec<Sent> {
         while let Some((arrived, payload)) = self.transport.poll_local(now) {
-            self.deliver(&payload, LOCAL, arrived);
+            self.deliver(&payload, LOCAL.into(), arrived);
         }
         self.dismiss_bots();
         let mut transmits = Vec::new();
@@ -242,6 +255,9 @@ impl Device {
             transmits.extend(own.into_iter().map(|transmit| (from, transmit)));
         }
         self.fill_datagrams(&mut transmits);
+        if let Some(owner) = self.peer_mut() {
+            transmits = owner.session_mut().route(transmits, now);
+        }
         let send = |(from, transmit)| self.transport.send(from, transmit, &self.local_link, now);
         let mut sent = Vec::from_iter(net::bundle(transmits).into_iter().filter_map(send));
         let copies: Vec<Sent> = sent.iter().flat_map(|sent| self.copies(sent)).collect();

@@ -32,6 +32,10 @@ impl Vehicles {
         }
     }
 
+    pub(crate) fn handle_path_change(&mut self, to: PublicId, now: f64) {
+        self.replicator.handle_path_change(to, now);
+    }
+
     /// Every packet to a player goes from here, so that whatever else it holds, it has a snapshot.
     pub(crate) fn write_packets(&mut self, session: &mut Session, transmits: &mut Vec<Transmit>) {
         let (now, me) = (self.now, session.number());

@@ -12,7 +12,7 @@ use crate::summary::write;
 use shunt_measure::page::{Page, Table};
 
 /// Each table of `figures.md`: its heading, and the names of its figures.
-const COMPARISONS: [(&str, &[&str]); 8] = [
+const COMPARISONS: [(&str, &[&str]); 9] = [
     (
         "Two cars side by side",
         &[
@@ -30,6 +30,7 @@ const COMPARISONS: [(&str, &[&str]); 8] = [
         &["crowd of 100, *", "side by side through a hub, *", "crashes *velocity error*"],
     ),
     ("A host with bots", &["a host with 7 bots, *"]),
+    ("Through a relay", &["* through a relay: *"]),
     ("Processor time", &["CPU, *"]),
 ];
 

@@ -118,7 +118,8 @@ impl Fault {
 impl Case {
     pub(super) fn measure(&self, tuning: Tuning, seed: u64) -> Result<Vec<Check>, Error> {
         let subject = Subject::Scenario(&self.scenario);
-        let outcome = Trial { subject, link: self.link.model.clone(), seed, tuning }.run()?;
+        let outcome =
+            Trial { subject, link: self.link.model.clone(), seed, tuning, cut: None }.run()?;
         Ok(measures::of(self, &outcome, &single::run(&self.scenario, seed, 0.0)))
     }
 }

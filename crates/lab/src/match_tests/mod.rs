@@ -8,6 +8,7 @@ mod football;
 mod knockout;
 mod places;
 mod reconnect;
+mod relay;
 mod rounds;
 mod survival;
 

@@ -89,6 +89,12 @@ impl Party {
         self.bed.blocked = pairs.collect();
     }
 
+    /// Blocks the direct path between two players, in both directions.
+    #[cfg(test)]
+    pub(crate) fn cut(&mut self, a: usize, b: usize) {
+        self.bed.blocked.extend([(a, b), (b, a)]);
+    }
+
     pub(crate) fn run(&mut self, seconds: f64) {
         self.bed.run_until(self.bed.time + seconds);
     }

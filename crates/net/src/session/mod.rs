@@ -1,6 +1,7 @@
 //! One player's membership of a match: the roster, a link to everyone on it, and who decides.
 
 mod admission;
+mod relay;
 
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
@@ -9,8 +10,10 @@ use super::event::{EventOf, LinkEvent};
 use super::handshake::{Application, Welcome};
 use super::roster::{Presence, Roster, Seat};
 use super::{
-    Applicant, GameState, Identity, LOCAL, Link, PlayerId, PublicId, Transmit, Wire, packet,
+    Applicant, GameState, Identity, LOCAL, Link, PlayerId, PublicId, Source, Transmit, Wire, packet,
 };
+
+pub use relay::Relayed;
 
 /// After this silence, another player's word on where someone is counts for more than ours.
 const ADDRESS_STALE_S: f64 = 1.0;
@@ -18,8 +21,10 @@ const ADDRESS_STALE_S: f64 = 1.0;
 /// What one packet from another player held for the game.
 pub struct Delivery<E> {
     pub from: PublicId,
-    /// For replication.
+    /// For replication, unless it is empty.
     pub message: Vec<u8>,
+    /// The message came by another path than the last, so the delay has changed.
+    pub is_rerouted: bool,
     /// Their times count from when the packet was sent.
     pub events: Vec<E>,
 }
@@ -37,6 +42,7 @@ pub struct Session<G: GameState> {
     handshakes: admission::Limits,
     takeovers: admission::Takeovers,
     replies: Vec<Transmit>,
+    relaying: relay::Queues,
 }
 
 impl<G: GameState> Session<G> {
@@ -80,6 +86,7 @@ impl<G: GameState> Session<G> {
             handshakes: admission::Limits::default(),
             takeovers: admission::Takeovers::default(),
             replies: Vec::new(),
+            relaying: relay::Queues::default(),
         }
     }
 
@@ -162,11 +169,14 @@ impl<G: GameState> Session<G> {
     pub fn handle_packet(
         &mut self,
         payload: &[u8],
-        from: SocketAddr,
+        from: impl Into<Source>,
         arrived: f64,
     ) -> Option<Delivery<G::Event>> {
+        let from = from.into();
         let Some((sender, _)) = packet::route(payload) else {
-            self.handle_handshake(payload, from, arrived);
+            if let Source::Direct(from) = from {
+                self.handle_handshake(payload, from, arrived);
+            }
             return None;
         };
         // The number is only a hint: two players can share one until the leader has settled it.
@@ -176,6 +186,8 @@ impl<G: GameState> Session<G> {
         if contents.has_moved {
             self.post_any_to_all(&self.as_told(&self.links[&id].seat), Some(id));
         }
+        contents.carried.into_iter().for_each(|part| self.handle_carried(part, id, arrived));
+        let from = if let Source::Direct(from) = from { from } else { self.links[&id].address };
         let mut events = Vec::new();
         for event in contents.events {
             match event {
@@ -187,7 +199,12 @@ impl<G: GameState> Session<G> {
                 LinkEvent::Game(event) => events.push(event),
             }
         }
-        Some(Delivery { from: id, message: contents.message, events })
+        Some(Delivery {
+            from: id,
+            message: contents.message,
+            is_rerouted: contents.is_rerouted,
+            events,
+        })
     }
 
     fn handle_seat(&mut self, seat: Seat<G::Profile>, teller: PublicId, now: f64) {
@@ -197,7 +214,7 @@ impl<G: GameState> Session<G> {
         }
         // Two players who both changed address find each other through a third.
         if let (Some(link), Some(address)) = (self.links.get_mut(&seat.id), seat.address)
-            && link.silence_s(now) > ADDRESS_STALE_S
+            && link.route.direct_silence_s(now) > ADDRESS_STALE_S
             && ![link.address, address].contains(&LOCAL)
         {
             link.address = address;

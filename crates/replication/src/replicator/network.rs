@@ -171,6 +171,14 @@ impl<Id: Copy + Ord, I: Input> Replicator<Id, I> {
         }
     }
 
+    /// Call it before the first message that comes from a peer by a new path, such as through a relay.
+    /// The estimate of its clock then stays steady while the delay changes.
+    pub fn handle_path_change(&mut self, id: Id, now: f64) {
+        if let Ok(at) = self.link_at(id) {
+            self.links[at].connection.clock.handle_path_change(now);
+        }
+    }
+
     /// The state of the link to a peer.
     pub fn link(&self, id: Id) -> Option<LinkStats> {
         self.link_at(id).ok().map(|at| self.links[at].connection.stats)

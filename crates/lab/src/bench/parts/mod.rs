@@ -8,6 +8,7 @@ mod crashes;
 pub(super) mod hub;
 mod matches;
 mod props;
+mod relay;
 mod replays;
 pub(super) mod sweep;
 mod tumbles;
@@ -31,6 +32,7 @@ pub enum Part {
     Pairings,
     Props,
     Bots,
+    Relay,
     Crowd,
     Hub,
     Cpu,
@@ -55,6 +57,7 @@ impl Part {
             Self::Pairings => crashes::pairings(bench.seed),
             Self::Props => props::jobs(bench.seed),
             Self::Bots => hub::bot_jobs(),
+            Self::Relay => relay::jobs(bench.seed)?,
             Self::Crowd => hub::crowd_jobs(bench),
             Self::Hub => hub::jobs(bench)?,
             Self::Scale => hub::scale_jobs(),
