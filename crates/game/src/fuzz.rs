@@ -155,13 +155,14 @@ mod tests {
             Motion { position: Vec3::new(-200.0, 9.0, 0.0), velocity: Vec3::Y * 2.0, ..place };
         moved.vehicles.teleport_prop(0, thrown);
 
-        let [_, mut leading] = pair();
-        // A guest leads once the host has been silent for long enough.
-        for command in
-            [MatchCommand::Rules(Rules::new(MatchMode::Knockout, MapId::Flat)), MatchCommand::Start]
-        {
-            leading.handle_command(command, 4.0);
-        }
+        let starting = |mode| {
+            let [_, mut guest] = pair();
+            let rules = Rules::new(mode, MapId::Flat);
+            guest.session_mut().amend_setup(|setup| setup.rules = rules);
+            crate::rules::start_round(guest.session_mut(), 4.0);
+            guest
+        };
+        let mut leading = starting(MatchMode::Knockout);
         for command in [MatchCommand::Ready(true), MatchCommand::Timetable(7)] {
             leading.handle_command(command, 0.0);
         }
@@ -172,13 +173,12 @@ mod tests {
         let wrecked = wrecked.poll_transmits().remove(0).payload;
 
         let [cup, football] = [MatchMode::Cup, MatchMode::Football].map(|mode| {
-            let [_, mut leading] = pair();
-            leading.handle_command(MatchCommand::Rules(Rules::new(mode, MapId::Flat)), 4.0);
-            leading.handle_command(MatchCommand::Start, 4.0);
+            let mut leading = starting(mode);
             let (round, team) = (leading.session().ledger().round_id(), Team::Blue);
             leading.session_mut().claim_goal(Goal {
                 round,
                 kick_off: 0,
+                term: Default::default(),
                 time_ms: 1,
                 team,
                 by: None,

@@ -31,9 +31,9 @@ pub use rules::{
     Standing,
 };
 pub use setup::{Rules, VehicleClass};
-use shared::{Applicant, Goal, Ledger, Round, Status, Version};
+use shared::{Agenda, Applicant, Goal, Ledger, Round, Status, Verdict};
 pub use shared::{
-    CupStage, Directory, Greeting, Link, Listing, Record, Reply, Seat, Session, SharedState, Team,
-    WreckNotice,
+    CupStage, Directory, Greeting, Link, Listing, Notice, Record, Reply, Seat, Session, Share,
+    SharedState, Team, Version, WreckNotice,
 };
 pub use view::{ImpactView, PropView, Rate, ReplicaReport, VehicleView, View};

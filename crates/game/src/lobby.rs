@@ -1,7 +1,7 @@
 //! The match as a player sees it and steers it: who is there, how the round stands, what comes next.
 
 use super::rules::{self, CupTable, Lap, Outcome, Phase, Scoreboard, Standing};
-use super::{Link, MatchMode, Profile, Rules, Seat, Session, Status, WreckNotice};
+use super::{Link, MatchMode, Notice, Profile, Rules, Seat, Session, Share, Status, WreckNotice};
 use crate::replication::Method;
 use shunt_net::PlayerId;
 use shunt_sim::{Arena, MapId};
@@ -40,8 +40,13 @@ pub struct MatchView {
     /// By number.
     pub members: Vec<Member>,
     pub standings: Vec<Standing>,
-    /// The round is over, and every player within reach is known to show these same standings.
+    /// The round is over, and a majority holds these standings. Until then nobody has won.
     pub is_agreed: bool,
+    pub share: Share,
+    /// Whether the leader could start a round now.
+    pub can_start: bool,
+    /// With their ages in seconds, oldest first.
+    pub notices: Vec<(f64, Notice)>,
     pub lap: Option<Lap>,
     /// The one to keep within, as it is now.
     pub arena: Option<Arena>,
@@ -116,14 +121,14 @@ impl MatchView {
         Some(rules::shield_left_s(self.round.1, elapsed_s)).filter(|&left_s| left_s > 0.0)
     }
 
-    /// The final table, once the last round of a cup is over.
+    /// The final table, once the last round of a cup is decided.
     pub fn finished_cup(&self) -> Option<&CupTable> {
-        self.cup.as_ref().filter(|cup| cup.is_last_round() && !self.phase.is_under_way())
+        self.cup.as_ref().filter(|cup| cup.is_last_round() && self.is_agreed)
     }
 
     /// Who won the round that is over, or the cup that it ended. Such as "Ada wins the cup".
     pub fn winner_line(&self) -> Option<String> {
-        let first = self.standings.first().filter(|_| !self.phase.is_under_way())?;
+        let first = self.standings.first().filter(|_| self.is_agreed)?;
         if let Some(champion) = self.finished_cup().and_then(|cup| cup.rows.first()) {
             return Some(format!("{} wins the cup", champion.profile.name));
         }
@@ -148,7 +153,7 @@ impl Member {
             profile: seat.profile.clone(),
             is_bot: seat.is_bot,
             is_leader: seat.id == leader,
-            is_ready: status.ready_for >= serial,
+            is_ready: status.ready_for == serial,
             method: status.method,
             link_state,
             relay: (session.link(seat.id).filter(|link| link.is_reachable(now)))

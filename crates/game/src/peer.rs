@@ -46,7 +46,7 @@ impl Peer {
 
     /// The same player, under the session that it was given after losing its seat.
     pub(super) fn readmitted(&self, mut session: Session, now: f64) -> Self {
-        session.take_over(&self.session, *self.vehicles.master().0);
+        session.take_over(&self.session, *self.vehicles.master().0, now);
         Self {
             is_always_ready: self.is_always_ready,
             ..Self::wanting(self.referee.wanted.clone(), session, self.vehicles.tuning(), now)
@@ -81,6 +81,7 @@ impl Peer {
             MatchCommand::Timetable(packed) => session.set_timetable(packed, now),
             _ if !session.is_leading(now) => {}
             MatchCommand::Start => rules::start_round(session, now),
+            _ if session.share(now).is_waiting() => {}
             MatchCommand::Rules(rules) => session.amend_setup(|setup| setup.rules = rules),
             MatchCommand::Lock(is_locked) => {
                 session.amend_setup(|setup| setup.is_locked = is_locked)
@@ -153,8 +154,7 @@ impl Peer {
         let setup = ledger.setup();
         // Results must not depend on where this screen shows the vehicles.
         let vehicles = if phase.is_under_way() { self.view().vehicles } else { Vec::new() };
-        let standings = Standing::all(session, &vehicles, now);
-        let is_over = matches!(phase, Phase::Over { .. });
+        let standings = Standing::all(session, &vehicles);
         MatchView {
             phase,
             map: map.id,
@@ -163,9 +163,12 @@ impl Peer {
             upcoming: rules::next_round(session, now).0,
             is_locked: setup.is_locked,
             members: Member::all(session, now),
-            cup: CupTable::of(session, if is_over { &standings } else { &[] }),
+            cup: CupTable::of(session, if session.is_result_final() { &standings } else { &[] }),
             standings,
-            is_agreed: is_over && session.are_results_agreed(now),
+            is_agreed: session.is_result_final(),
+            share: session.share(now),
+            can_start: rules::can_start(session, now),
+            notices: session.notices(now),
             lap: self.referee.lap(session, now),
             arena: self.referee.arena(session, map, now),
             time_to_return_s: self.referee.time_to_return_s().filter(|_| phase.is_under_way()),

@@ -4,7 +4,7 @@
 //! wherever the round's results are, and a late joiner needs nothing more.
 
 use super::{Phase, Standing};
-use crate::{CupStage, Ledger, MatchMode, Profile, Rules, Seat, Session, VehicleClass};
+use crate::{CupStage, Ledger, MatchMode, Profile, Rules, Seat, Session, Share, VehicleClass};
 use shunt_net::{PlayerId, ShortId};
 use shunt_sim::{Kind, MapId};
 
@@ -87,9 +87,11 @@ impl CupTable {
 }
 
 /// The rules of the round that the leader would call now, and its place in a cup. A round that is
-/// under way is started again.
+/// under way, or that this side cannot decide, is started again.
 pub(crate) fn next_round(session: &Session, now: f64) -> (Rules, Option<CupStage>) {
-    let (ledger, is_over) = (session.ledger(), !Phase::of(session, now).is_under_way());
+    let ledger = session.ledger();
+    let is_over = ledger.is_fixed()
+        || (!Phase::of(session, now).is_under_way() && session.share(now) == Share::Majority);
     let chosen = ledger.setup().rules;
     if chosen.mode != MatchMode::Cup {
         return (chosen, None);
@@ -97,7 +99,7 @@ pub(crate) fn next_round(session: &Session, now: f64) -> (Rules, Option<CupStage
     let stage = match ledger.round().and_then(|round| round.cup) {
         Some(stage) if !is_over => stage,
         Some(stage) if stage.index + 1 < CupStage::ROUNDS => {
-            let table = CupTable::of(session, &Standing::all(session, &[], now));
+            let table = CupTable::of(session, &Standing::all(session, &[]));
             stage.next(table.iter().flat_map(|it| &it.rows).map(|row| (row.id, row.points)))
         }
         _ => first_stage(ledger),

@@ -3,6 +3,7 @@
 //! The ball's owner claims a goal for the present kick-off. Each player then sets up the next
 //! kick-off for itself, so nothing more depends on the scorer.
 
+use std::cmp::Reverse;
 use std::hash::{Hash, Hasher};
 
 use glam::Vec3;
@@ -65,6 +66,7 @@ pub(super) fn judge(session: &mut Session, vehicles: &Vehicles, kick_off: u8, no
         session.claim_goal(Goal {
             round: ledger.round_id(),
             kick_off,
+            term: Reverse(ledger.agenda().mandate.term()),
             time_ms: milliseconds(now_s),
             team: Team::ALL[end].rival(),
             by: ball.struck_by.map(|id| id.short()),
@@ -72,7 +74,7 @@ pub(super) fn judge(session: &mut Session, vehicles: &Vehicles, kick_off: u8, no
     }
 }
 
-/// Outside a game, the ball's owner fetches it from the net.
+/// When no goal can count, the ball's owner fetches it from the net.
 pub(super) fn fetch_ball(session: &Session, vehicles: &mut Vehicles) {
     if let Some(pitch) = &vehicles.map().pitch
         && let Some(ball) = vehicles.prop(pitch.ball)

@@ -14,15 +14,17 @@ mod race;
 mod respawn;
 mod standings;
 mod starter;
+mod verdict;
 
 use super::vehicles::Vehicles;
-use super::{MatchMode, Pilot, Profile, Record, Rules, Session};
+use super::{MatchMode, Pilot, Profile, Record, Rules, Session, Share};
 use boundary::Boundary;
 use derby::DerbyJudge;
 use placement::{Hold, Placement, RefereedPilot, present_rules};
 use race::RaceJudge;
 use shunt_sim::{Arena, Map, Motion, Objective};
 use starter::Starter;
+use verdict::Arbiter;
 
 pub(super) use cup::next_round;
 pub use cup::{CupRow, CupTable};
@@ -32,7 +34,7 @@ pub(super) use knockout::shield_left_s;
 pub use phase::Phase;
 pub use race::Lap;
 pub use standings::{Outcome, Standing};
-pub(super) use starter::{next_serial, start_round};
+pub(super) use starter::{can_start, next_serial, start_round};
 
 /// Whoever arrives in the middle of a round waits this long, to hear how it stands.
 const CATCH_UP_S: f64 = 1.2;
@@ -53,6 +55,7 @@ pub(super) struct Referee {
     hold: Option<Hold>,
     judges: Judges,
     starter: Starter,
+    arbiter: Arbiter,
     checked_at: f64,
 }
 
@@ -75,6 +78,7 @@ impl Referee {
             hold: None,
             judges: Judges::default(),
             starter: Starter::default(),
+            arbiter: Arbiter::default(),
             checked_at: now,
         };
         referee.wear_profile(session, now);
@@ -150,14 +154,17 @@ impl Referee {
         })
     }
 
-    /// Settles this player's profile, compares results, and starts a round once all are ready.
+    /// Settles this player's profile, decides what a leader must, and starts a round once all are ready.
     fn check_match(&mut self, session: &mut Session, now: f64) {
+        session.watch_side(now);
+        session.notice_people(now);
         let phase = Phase::of(session, now);
         // Others wear their teams' colours, or may still do in the countdown after a game.
         if self.mode() != MatchMode::Football && !matches!(phase, Phase::Countdown { .. }) {
             self.wanted.profile.colour = colour::settle(self.wanted.profile.colour, session);
         }
         self.wear_profile(session, now);
+        self.arbiter.update(session, phase, now);
         if matches!(phase, Phase::Over { .. }) {
             session.compare_results(now);
         }
@@ -236,7 +243,10 @@ impl Referee {
                     self.judges.race.judge(&mut record, round.rules, vehicles, elapsed_s);
                 }
                 MatchMode::Knockout => {
-                    knockout::judge(&mut record, session.ledger(), vehicles, elapsed_s);
+                    knockout::judge(&mut record, known.is_none(), session, vehicles, elapsed_s);
+                }
+                MatchMode::Football if session.share(now) != Share::Majority => {
+                    football::fetch_ball(session, vehicles);
                 }
                 MatchMode::Football => {
                     football::judge(session, vehicles, self.judges.kick_off, elapsed_s);

@@ -1,4 +1,4 @@
-//! Where a round stands. Nobody announces it: it follows from the ledger and the time.
+//! Where a round stands. It follows from the ledger and the time.
 
 use super::{football, knockout, race};
 use crate::{Ledger, MatchMode, Round, Rules, Session};
@@ -29,19 +29,15 @@ impl Phase {
         let Some(round) = scored_round(session.ledger()) else { return Self::Open };
         let elapsed_s = now - round.starts_at;
         let length_s = length_s(session, round.rules, elapsed_s);
-        if elapsed_s < 0.0 {
+        if session.ledger().agenda().verdict.is_some() {
+            Self::Over { for_s: (elapsed_s - length_s).max(0.0) }
+        } else if elapsed_s < 0.0 {
             Self::Countdown { left_s: -elapsed_s }
         } else if elapsed_s < length_s {
             Self::Running { elapsed_s, left_s: length_s - elapsed_s }
         } else {
             Self::Over { for_s: elapsed_s - length_s }
         }
-    }
-
-    /// It stops at the end of the round.
-    pub(super) fn played_s(session: &Session, round: Round, now: f64) -> f64 {
-        let elapsed_s = now - round.starts_at;
-        elapsed_s.min(length_s(session, round.rules, elapsed_s))
     }
 
     pub fn is_under_way(self) -> bool {
@@ -55,9 +51,12 @@ pub(super) fn scored_round(ledger: &Ledger) -> Option<Round> {
 
 /// As far as is known after `elapsed_s`.
 fn length_s(session: &Session, rules: Rules, elapsed_s: f64) -> f64 {
+    if let Some(verdict) = session.ledger().agenda().verdict {
+        return f64::from(verdict.length_ms) / 1000.0;
+    }
     match rules.mode {
         MatchMode::Race => race_length_s(session, rules),
-        MatchMode::Knockout => knockout::length_s(session.ledger(), rules, elapsed_s),
+        MatchMode::Knockout => knockout::length_s(session.ledger(), rules),
         MatchMode::Football => football::length_s(session.ledger(), rules, elapsed_s),
         MatchMode::Derby | MatchMode::Roam | MatchMode::Cup => rules.length_s.into(),
     }

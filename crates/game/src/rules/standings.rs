@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Phase, football, knockout, phase, race};
+use super::{football, knockout, phase, race};
 use crate::{Ledger, MatchMode, Profile, Record, Rules, Session, Team, VehicleView, lap_time};
 use shunt_net::{PlayerId, ShortId};
 
@@ -32,7 +32,7 @@ pub enum Outcome {
         hits: u16,
         wrecks: u16,
     },
-    /// In a knockout. `out_ms` is `None` for one that is still running.
+    /// In a knockout. `out_ms` is `None` for one that is still running, and 0 for one that came late.
     Lasted {
         out_ms: Option<u32>,
         wrecks: u16,
@@ -47,10 +47,9 @@ pub enum Outcome {
 
 impl Standing {
     /// Best first. Between gates, racers are ordered by where they are among `vehicles`.
-    pub(crate) fn all(session: &Session, vehicles: &[VehicleView], now: f64) -> Vec<Self> {
+    pub(crate) fn all(session: &Session, vehicles: &[VehicleView]) -> Vec<Self> {
         let ledger = session.ledger();
         let Some(round) = phase::scored_round(ledger) else { return Vec::new() };
-        let played_s = Phase::played_s(session, round, now);
         let mut ranked: Vec<_> = (ledger.records())
             .map(|(id, record)| {
                 let seat = session.seat(id);
@@ -58,7 +57,11 @@ impl Standing {
                 let vehicle = vehicles.iter().find(|vehicle| Some(vehicle.player) == player);
                 let outcome = match round.rules.mode {
                     MatchMode::Football => Outcome::played(ledger, round.rules, id.short(), record),
-                    _ => Outcome::of(record, round.rules, vehicle, played_s),
+                    MatchMode::Knockout => {
+                        let out_ms = knockout::out_ms(ledger, id);
+                        Outcome::Lasted { out_ms, wrecks: record.wrecks }
+                    }
+                    _ => Outcome::of(record, round.rules, vehicle),
                 };
                 let profile = seat.map(|seat| seat.profile.clone()).unwrap_or_default();
                 let standing = Self {
@@ -84,15 +87,10 @@ impl Standing {
 }
 
 impl Outcome {
-    fn of(record: &Record, rules: Rules, vehicle: Option<&VehicleView>, played_s: f64) -> Self {
-        let (&Record { points, count, wrecks, time_ms, lasted_ms, .. }, map) =
-            (record, rules.map.load());
+    fn of(record: &Record, rules: Rules, vehicle: Option<&VehicleView>) -> Self {
+        let (&Record { points, count, wrecks, time_ms, .. }, map) = (record, rules.map.load());
         match (rules.mode, vehicle) {
             (MatchMode::Derby, _) => Self::Scored { points, hits: count, wrecks },
-            (MatchMode::Knockout, _) => {
-                let out_ms = knockout::is_out(record, played_s).then_some(lasted_ms);
-                Self::Lasted { out_ms, wrecks }
-            }
             _ if race::has_finished(record, rules, &map) => Self::Finished { time_ms },
             (_, Some(vehicle)) => {
                 Self::Unfinished { laps: race::laps_done_at(record, &map, vehicle.motion.position) }
@@ -139,6 +137,7 @@ impl fmt::Display for Outcome {
             }
             Self::Scored { points, .. } => write!(f, "{points} points"),
             Self::Lasted { out_ms: None, .. } => f.pad("survived"),
+            Self::Lasted { out_ms: Some(0), .. } => f.pad("watched"),
             Self::Lasted { out_ms: Some(ms), .. } => {
                 write!(f, "out at {}:{:02}", ms / 60_000, ms / 1000 % 60)
             }

@@ -1,7 +1,7 @@
 //! Starting a round, at the leader's word or once everyone is ready.
 
 use super::{Phase, cup, football};
-use crate::{MatchMode, Round, Seat, Session};
+use crate::{Agenda, MatchMode, Round, Seat, Session, Share};
 
 const COUNTDOWN_S: f64 = 3.0;
 /// Long enough to read what the round is, and for a phone to build its map.
@@ -29,18 +29,37 @@ impl Starter {
         let ready = if is_time { ready_others(session, now) } else { 0 };
         let for_s = if ready == self.all_ready.0 { self.all_ready.1 + step_s } else { 0.0 };
         self.all_ready = (ready, for_s);
-        if ready > 0 && for_s >= ALL_READY_S && session.is_leading(now) {
+        let is_waiting = session.share(now).is_waiting();
+        if ready > 0 && for_s >= ALL_READY_S && session.is_leading(now) && !is_waiting {
             start_round(session, now);
         }
     }
 }
 
+/// Whether the leader of this side could start a round now.
+pub(crate) fn can_start(session: &Session, now: f64) -> bool {
+    match session.share(now) {
+        Share::Majority => {
+            !matches!(Phase::of(session, now), Phase::Over { .. }) || session.is_result_final()
+        }
+        Share::CutOff { wait_s } => wait_s == 0.0 || has_half(session),
+    }
+}
+
+/// The first of two players need not wait for the second, whose round would give way to its own.
+fn has_half(session: &Session) -> bool {
+    session.is_majority(|seat| session.is_on_side(seat))
+}
+
 pub(crate) fn start_round(session: &mut Session, now: f64) {
-    let others = session.links().filter(|link| link.is_reachable(now)).map(|link| &link.seat);
+    if !can_start(session, now) {
+        return;
+    }
+    let others = session.links().filter(|link| link.is_two_way(now)).map(|link| &link.seat);
     let present: Vec<&Seat> = others.chain([session.own_seat()]).collect();
-    let id = session.ledger().round_id().next(session.number());
+    let id = session.ledger().next_round_id(session.number());
     let (rules, cup) = cup::next_round(session, now);
-    session.call_round(Round {
+    let round = Some(Round {
         id,
         rules,
         grid: present.iter().fold(0, |grid, seat| grid | 1 << seat.number.0),
@@ -48,6 +67,12 @@ pub(crate) fn start_round(session: &mut Session, now: f64) {
         cup,
         starts_at: now + if cup.is_some() { CUP_COUNTDOWN_S } else { COUNTDOWN_S },
     });
+    let &Agenda { mut mandate, mut absent, setup, .. } = session.ledger().agenda();
+    if !has_half(session) {
+        mandate = mandate.branched(session.people(|seat| session.is_on_side(seat)));
+        absent = session.people(|seat| !session.is_on_side(seat));
+    }
+    session.announce(Agenda { mandate, absent, setup, round, dropped: Vec::new(), verdict: None });
 }
 
 /// The serial that a player must be ready for, to be ready now.
@@ -58,10 +83,10 @@ pub(crate) fn next_serial(session: &Session) -> u32 {
 /// How many others are there, if they and this player are all ready, and otherwise 0.
 fn ready_others(session: &Session, now: f64) -> usize {
     let serial = next_serial(session);
-    let others = || session.links().filter(|link| link.is_reachable(now));
-    let are_ready = session.state.own_status().ready_for >= serial
+    let others = || session.links().filter(|link| link.is_two_way(now));
+    let are_ready = session.state.own_status().ready_for == serial
         && others().all(|link| {
-            session.state.status_of(link).ready_for >= serial && link.stats.is_synchronised
+            session.state.status_of(link).ready_for == serial && link.stats.is_synchronised
         });
     if are_ready { others().count() } else { 0 }
 }

@@ -4,17 +4,19 @@ use std::mem::discriminant;
 
 use serde::{Deserialize, Serialize};
 
-use super::Goal;
-use super::ledger::{Record, Round, START_RANGE_S, Setup, SharedTimetable};
+use super::agenda::START_RANGE_S;
+use super::ledger::{Record, Score, SharedTimetable};
 use super::wrecks::{DamageReport, WreckReport};
+use super::{Agenda, Goal};
 use crate::Damage;
 use crate::replication::Method;
 use shunt_net::{Event, PublicId, Wire};
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum MatchEvent {
-    Setup(Setup),
-    Round(Round),
+    Agenda(Box<Agenda>),
+    /// One of the scores that the verdict with this digest names.
+    Fixed(u32, Score),
     /// The sender's own.
     Record(Record),
     /// Someone else's.
@@ -30,21 +32,24 @@ pub enum MatchEvent {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Status {
     pub(super) revision: u32,
-    /// The serial of the last round that it is ready for.
+    /// One more than the serial of the round after which it is ready.
     pub ready_for: u32,
     /// Of its records, once it takes the round to be over.
     pub digest: Option<u32>,
+    /// They are those that the verdict names.
+    pub is_fixed: bool,
     pub method: Method,
 }
 
 impl Wire for MatchEvent {
     fn is_possible(&self) -> bool {
         match self {
-            Self::Setup(setup) => setup.rules.is_possible(),
-            Self::Round(round) => round.is_possible(),
-            Self::Record(record) | Self::Copy(_, record) => record.is_possible(),
+            Self::Agenda(agenda) => agenda.is_possible(),
+            Self::Record(record)
+            | Self::Copy(_, record)
+            | Self::Fixed(_, Score::Record(_, record)) => record.is_possible(),
             Self::Status(_) => true,
-            Self::Goal(goal) => goal.is_possible(),
+            Self::Goal(goal) | Self::Fixed(_, Score::Goal(goal)) => goal.is_possible(),
             Self::Timetable(timetable) => START_RANGE_S.contains(&timetable.set_at),
             Self::Damage(report) => report.damage.is_possible(),
             Self::Wreck(report) => report.is_possible(),
@@ -58,13 +63,14 @@ impl Event for MatchEvent {
             (Self::Copy(owner, _), Self::Copy(older_owner, _)) => owner == older_owner,
             (Self::Wreck(wreck), Self::Wreck(older)) => wreck.slot() == older.slot(),
             (Self::Goal(goal), Self::Goal(older)) => goal.kick_off == older.kick_off,
+            (Self::Fixed(..), _) => self == older,
             _ => discriminant(self) == discriminant(older),
         }
     }
 
     fn shifted(mut self, seconds: f64) -> Self {
         match &mut self {
-            Self::Round(round) => round.starts_at += seconds,
+            Self::Agenda(agenda) => agenda.shift(seconds),
             Self::Timetable(timetable) => timetable.set_at += seconds,
             _ => {}
         }
@@ -75,7 +81,9 @@ impl Event for MatchEvent {
         match self {
             // A dent can wait, but a wreck and a repair cannot.
             Self::Damage(report) => (1..Damage::WRECK_LEVEL).contains(&report.damage.level()),
-            _ => matches!(self, Self::Record(_) | Self::Copy(..) | Self::Status(_)),
+            // So can a lap, but not the end of a run in a knockout.
+            Self::Record(record) => record.out_ms.is_none(),
+            _ => matches!(self, Self::Copy(..) | Self::Status(_)),
         }
     }
 }

@@ -1,76 +1,22 @@
 //! What a match has agreed and achieved. Every player keeps a copy, and copies merge in any order.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::hash::Hasher;
-use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use siphasher::sip::SipHasher24;
 
-use super::goals::Goals;
-use super::{CupStage, Goal, Team};
-use crate::{MatchMode, Rules};
+use super::agenda::{SAME_START_S, Setup};
+use super::{Agenda, Goal, Round, Team, Version};
 use shunt_net::{MAX_SEATS, PlayerId, PublicId, codec};
 use shunt_sim::Kind;
 
-/// Two accounts of one round's start that differ by less than this are the same account.
-const SAME_START_S: f64 = 0.03;
-/// No round is announced further ahead than this, or remembered for longer than a year.
-pub(super) const START_RANGE_S: RangeInclusive<f64> = -3.2e7..=10.0;
 const LONGEST_ROUND_MS: u32 = 3_600_000;
 /// No two gates are so close that a vehicle could pass both within this.
 const QUICKEST_GATE_MS: u32 = 300;
-
-/// Orders the writes to something that any leader may write. The serial is its term.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Version {
-    pub serial: u32,
-    pub by: PlayerId,
-}
-
-impl Version {
-    pub(crate) fn next(self, by: PlayerId) -> Self {
-        Self { serial: self.serial.saturating_add(1), by }
-    }
-}
-
-/// The lobby's choices, which hold for the whole match. The latest write stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Setup {
-    pub(super) version: Version,
-    /// For the next round.
-    pub rules: Rules,
-    /// Only players who have been in the match may join.
-    pub is_locked: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Round {
-    pub id: Version,
-    pub rules: Rules,
-    /// One bit for the number of each player who was there when it was called.
-    pub grid: u16,
-    /// In football, one bit for each number that plays in blue.
-    pub blues: u16,
-    pub cup: Option<CupStage>,
-    /// When the countdown ends: on the local clock, or on the wire in seconds from the packet.
-    pub starts_at: f64,
-}
-
-impl Round {
-    pub(super) fn shifted(self, seconds: f64) -> Self {
-        Self { starts_at: self.starts_at + seconds, ..self }
-    }
-
-    /// As it is on the wire.
-    pub(super) fn is_possible(&self) -> bool {
-        self.rules.is_possible()
-            && self.rules.mode != MatchMode::Cup
-            && self.cup.is_none_or(|cup| cup.is_possible())
-            && START_RANGE_S.contains(&self.starts_at)
-    }
-}
+/// Scores can come before their round, and a reunion can go back to an earlier one.
+const ROUNDS_KEPT: usize = 4;
 
 /// A benchmark's timetable, which every player follows in step. The latest write stands.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -94,9 +40,8 @@ pub struct Record {
     /// From the start of the round to the latest of them.
     pub time_ms: u32,
     pub best_lap_ms: Option<u32>,
-    /// In a knockout: the last moment at which it was running, and whether it no longer is.
-    pub lasted_ms: u32,
-    pub is_out: bool,
+    /// When it was wrecked in a knockout. It is 0 for one that came too late to take part.
+    pub out_ms: Option<u32>,
     pub team: Option<Team>,
 }
 
@@ -109,7 +54,7 @@ impl Record {
         let least_ms =
             if self.points == 0 { count.saturating_sub(1) * QUICKEST_GATE_MS } else { 0 };
         (least_ms..=LONGEST_ROUND_MS).contains(&self.time_ms)
-            && self.lasted_ms <= LONGEST_ROUND_MS
+            && self.out_ms <= Some(LONGEST_ROUND_MS)
             && self.points
                 <= count * Self::MOST_POINTS_A_HIT + u32::from(self.wrecks) * Self::WRECK_POINTS
             && self.best_lap_ms.is_none_or(|lap| (QUICKEST_GATE_MS..=self.time_ms).contains(&lap))
@@ -118,38 +63,94 @@ impl Record {
     /// A record only ever grows, so the greater is the newer. The last fields only break ties.
     fn rank(&self) -> impl Ord {
         let Self { round, kind, count, wrecks, points, time_ms, best_lap_ms, .. } = *self;
-        let progress = (self.lasted_ms, self.is_out, count, points, wrecks);
+        let progress = (self.out_ms, count, points, wrecks);
         (round, progress, Reverse(time_ms), best_lap_ms, kind.index(), self.team)
+    }
+}
+
+/// One of the things that a result follows from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Score {
+    Record(PublicId, Record),
+    Goal(Goal),
+}
+
+impl Score {
+    fn round(&self) -> Version {
+        match self {
+            Self::Record(_, record) => record.round,
+            Self::Goal(goal) => goal.round,
+        }
+    }
+}
+
+/// Those of one round.
+#[derive(Clone, Debug, Default)]
+struct Scores {
+    round: Version,
+    records: BTreeMap<PublicId, Record>,
+    /// By kick-off.
+    goals: BTreeMap<u8, Goal>,
+}
+
+impl Scores {
+    fn merge(&mut self, score: Score) -> bool {
+        let is_news = match &score {
+            Score::Record(id, record) => match self.records.get(id) {
+                Some(known) => record.rank() > known.rank(),
+                None => self.records.len() < MAX_SEATS,
+            },
+            Score::Goal(goal) => self.goals.get(&goal.kick_off).is_none_or(|known| goal < known),
+        };
+        match score {
+            Score::Record(id, record) if is_news => _ = self.records.insert(id, record),
+            Score::Goal(goal) if is_news => _ = self.goals.insert(goal.kick_off, goal),
+            _ => {}
+        }
+        is_news
+    }
+
+    fn digest(&self) -> u32 {
+        let mut hasher = SipHasher24::new();
+        hasher.write(&codec::encode(&(self.round, &self.records, &self.goals)));
+        hasher.finish() as u32
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Ledger {
-    pub(super) setup: Setup,
-    pub(super) round: Option<Round>,
+    agenda: Agenda,
+    /// Of any round so far, so that no id is used twice.
+    highest_serial: u32,
     timetable: Option<SharedTimetable>,
-    records: BTreeMap<PublicId, Record>,
-    goals: Goals,
+    /// The present round's first.
+    scores: VecDeque<Scores>,
+    /// Those that the verdict names, as far as they have come, and whether that is all of them.
+    fixed: (Scores, bool),
 }
 
 impl Ledger {
-    pub(super) fn new(rules: Rules) -> Self {
-        let setup = Setup { version: Version::default(), rules, is_locked: false };
+    pub(super) fn new(agenda: Agenda) -> Self {
+        let round = agenda.round_id();
         Self {
-            setup,
-            round: None,
+            agenda,
+            highest_serial: round.serial,
             timetable: None,
-            records: BTreeMap::new(),
-            goals: Goals::default(),
+            scores: [Scores { round, ..Scores::default() }].into(),
+            fixed: (Scores { round, ..Scores::default() }, false),
         }
     }
 
+    pub(crate) fn agenda(&self) -> &Agenda {
+        &self.agenda
+    }
+
     pub(crate) fn setup(&self) -> Setup {
-        self.setup
+        self.agenda.setup
     }
 
     pub fn round(&self) -> Option<Round> {
-        self.round
+        self.agenda.round
     }
 
     pub fn timetable(&self) -> Option<SharedTimetable> {
@@ -157,45 +158,68 @@ impl Ledger {
     }
 
     pub fn round_id(&self) -> Version {
-        self.round.map(|round| round.id).unwrap_or_default()
+        self.agenda.round_id()
+    }
+
+    pub(crate) fn next_round_id(&self, by: PlayerId) -> Version {
+        Version { serial: self.highest_serial.saturating_add(1), by }
+    }
+
+    /// Whether this copy holds the scores that the verdict names. It then shows no others.
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.fixed.1
+    }
+
+    fn shown(&self) -> &Scores {
+        if self.is_fixed() { &self.fixed.0 } else { &self.scores[0] }
     }
 
     /// Those of the present round, in order of token.
     pub fn records(&self) -> impl Iterator<Item = (PublicId, &Record)> {
-        let round = self.round_id();
-        self.records.iter().filter(move |(_, r)| r.round == round).map(|(&id, record)| (id, record))
+        self.shown().records.iter().map(|(&id, record)| (id, record))
     }
 
     pub fn record(&self, id: PublicId) -> Option<Record> {
-        self.records.get(&id).copied().filter(|record| record.round == self.round_id())
+        self.shown().records.get(&id).copied()
     }
 
     /// Those of the present round, by kick-off.
     pub fn goals(&self) -> impl Iterator<Item = Goal> {
-        self.goals.of(self.round_id())
+        self.shown().goals.values().copied()
+    }
+
+    pub(crate) fn digest(&self) -> u32 {
+        self.shown().digest()
+    }
+
+    /// Whether the verdict leaves out any of a player's record, or a goal.
+    pub(super) fn has_discarded(&self, player: PublicId) -> bool {
+        let all = &self.scores[0];
+        all.records.get(&player) != self.shown().records.get(&player)
+            || all.goals.len() > self.shown().goals.len()
     }
 
     /// Each merge returns whether it was news.
-    pub(super) fn merge_setup(&mut self, setup: Setup) -> bool {
-        let is_news = setup > self.setup;
-        self.setup = self.setup.max(setup);
+    pub(super) fn merge_agenda(&mut self, agenda: Agenda) -> bool {
+        let before = (self.round_id(), self.agenda.verdict);
+        let is_news = self.agenda.merge(agenda);
+        let round = self.round_id();
+        if (round, self.agenda.verdict) != before {
+            self.highest_serial = self.highest_serial.max(round.serial);
+            let index = self.index_of(round);
+            self.scores.make_contiguous()[..=index].rotate_right(1);
+            self.fixed = (Scores { round, ..Scores::default() }, false);
+            self.check_verdict();
+        }
         is_news
     }
 
-    /// A late packet and a stopped clock both make a start seem later, so the earliest is the truth.
-    pub(super) fn merge_round(&mut self, round: Round) -> bool {
-        let rank = |round: &Round| (round.id, round.rules, round.grid, round.blues, round.cup);
-        let is_news = self.round.is_none_or(|known| rank(&round) > rank(&known));
-        if is_news {
-            self.round = Some(round);
-            self.records.retain(|_, record| record.round >= round.id);
-        } else if let Some(known) = &mut self.round
-            && known.id == round.id
-            && round.starts_at < known.starts_at - SAME_START_S
-        {
-            known.starts_at = round.starts_at;
-        }
-        is_news
+    fn index_of(&mut self, round: Version) -> usize {
+        self.scores.iter().position(|scores| scores.round == round).unwrap_or_else(|| {
+            self.scores.truncate(ROUNDS_KEPT - 1);
+            self.scores.insert(1, Scores { round, ..Scores::default() });
+            1
+        })
     }
 
     pub(super) fn merge_timetable(&mut self, timetable: SharedTimetable) -> bool {
@@ -210,27 +234,27 @@ impl Ledger {
         is_news
     }
 
-    /// One for a round that has not been heard of yet is kept for when it is.
-    pub(super) fn merge_record(&mut self, id: PublicId, record: Record) -> bool {
-        let is_news = match self.records.get(&id) {
-            Some(known) => record.rank() > known.rank(),
-            None => record.round >= self.round_id() && self.records.len() < MAX_SEATS,
-        };
-        if is_news {
-            self.records.insert(id, record);
-        }
+    pub(super) fn merge_score(&mut self, score: Score) -> bool {
+        let index = self.index_of(score.round());
+        let is_news = self.scores[index].merge(score);
+        self.check_verdict();
         is_news
     }
 
-    pub(super) fn merge_goal(&mut self, goal: Goal) -> bool {
-        goal.round >= self.round_id() && self.goals.merge(goal)
+    /// One of those that a verdict with this digest names.
+    pub(super) fn merge_fixed(&mut self, digest: u32, score: Score) {
+        if !self.is_fixed() && self.agenda.verdict.is_some_and(|it| it.digest == digest) {
+            self.fixed.0.merge(score);
+            self.check_verdict();
+        }
     }
 
-    pub(super) fn digest(&self) -> u32 {
-        let mut hasher = SipHasher24::new();
-        self.records().for_each(|entry| hasher.write(&codec::encode(&entry)));
-        self.goals().for_each(|goal| hasher.write(&codec::encode(&goal)));
-        hasher.finish() as u32
+    fn check_verdict(&mut self) {
+        let Some(verdict) = self.agenda.verdict.filter(|_| !self.is_fixed()) else { return };
+        let known = [&self.scores[0], &self.fixed.0];
+        if let Some(&named) = known.iter().find(|scores| scores.digest() == verdict.digest) {
+            self.fixed = (named.clone(), true);
+        }
     }
 }
 
@@ -239,35 +263,50 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::{MatchMode, Rules, Verdict};
     use shunt_net::Identity;
     use shunt_sim::MapId;
 
-    fn race() -> Rules {
-        Rules::new(MatchMode::Race, MapId::Flat)
+    fn agenda(serial: u32) -> Agenda {
+        let (id, rules) = (version(serial), Rules::new(MatchMode::Race, MapId::Flat));
+        let round = Round { id, rules, grid: 3, blues: 0, cup: None, starts_at: 0.0 };
+        Agenda { round: Some(round), ..Agenda::new(rules) }
     }
 
-    fn round(serial: u32, starts_at: f64) -> Round {
-        let id = Version { serial, by: PlayerId(0) };
-        Round { id, rules: race(), grid: 3, blues: 0, cup: None, starts_at }
+    fn version(serial: u32) -> Version {
+        Version { serial, by: PlayerId(0) }
+    }
+
+    fn record(player: u8, serial: u32, count: u16) -> Score {
+        let record = Record { round: version(serial), count, ..Record::default() };
+        Score::Record(Identity::new([player * 8 + 8; 32], 0, 0).id, record)
     }
 
     #[test]
-    fn the_earliest_account_of_a_start_stands() {
-        let mut ledger = Ledger::new(race());
-        let news = [(1, 10.5), (1, 10.0), (1, 70.0), (1, 9.99)]
-            .map(|(serial, starts_at)| ledger.merge_round(round(serial, starts_at)));
-        assert_eq!(news, [true, false, false, false]);
-        assert_eq!(ledger.round(), Some(round(1, 10.0)));
+    fn a_verdict_shows_the_scores_that_it_names_whatever_else_is_known() {
+        let [mut larger, mut smaller] = [0; 2].map(|_| Ledger::new(agenda(1)));
+        larger.merge_score(record(0, 1, 5));
+        [record(0, 1, 9), record(1, 1, 9)].into_iter().for_each(|it| _ = smaller.merge_score(it));
+        let digest = larger.digest();
+        for ledger in [&mut larger, &mut smaller] {
+            let verdict = Some(Verdict { digest, length_ms: 1 });
+            ledger.merge_agenda(Agenda { verdict, ..agenda(1) });
+            ledger.merge_score(record(0, 1, 9));
+            ledger.merge_fixed(digest + 1, record(1, 1, 9));
+        }
+        assert!(larger.is_fixed() && !smaller.is_fixed());
+        smaller.merge_fixed(digest, record(0, 1, 5));
+        assert_eq!([larger.digest(), smaller.digest()], [digest; 2]);
     }
 
     #[test]
     fn impossible_values_are_refused() {
         let fair = Record { count: 13, time_ms: 40_000, ..Record::default() };
-        assert!(fair.is_possible() && round(1, 3.0).is_possible());
+        assert!(fair.is_possible());
         for record in [
             Record { time_ms: 1000, ..fair },
             Record { time_ms: u32::MAX, ..fair },
-            Record { lasted_ms: u32::MAX, ..fair },
+            Record { out_ms: Some(u32::MAX), ..fair },
             Record { points: 1301, ..fair },
             Record { points: 1351, wrecks: 1, ..fair },
             Record { best_lap_ms: Some(1), ..fair },
@@ -275,14 +314,6 @@ mod tests {
         ] {
             assert!(!record.is_possible(), "{record:?}");
         }
-        for starts_at in [f64::NAN, f64::INFINITY, 600.0] {
-            assert!(!round(1, starts_at).is_possible());
-        }
-        let mut cup = CupStage::first(0);
-        assert!(Round { cup: Some(cup), ..round(1, 3.0) }.is_possible());
-        cup.index = CupStage::ROUNDS;
-        assert!(!Round { cup: Some(cup), ..round(1, 3.0) }.is_possible());
-        assert!(!Rules { laps: 0, ..race() }.is_possible());
     }
 
     proptest! {
@@ -290,17 +321,17 @@ mod tests {
 
         #[test]
         fn merging_in_any_order_and_any_number_of_times_gives_one_ledger(
-            news in proptest::collection::vec((0usize..4, 1u32..4, 0u16..3, 0u32..3), 1..20),
+            news in proptest::collection::vec((0u8..5, 1u32..4, 0u8..3, 0u32..3), 1..20),
         ) {
-            let players = [1, 2, 3].map(|n| Identity::new([n * 8; 32], 0, 0).id);
-            let merged = |news: &mut dyn Iterator<Item = &(usize, u32, u16, u32)>| {
-                let mut ledger = Ledger::new(race());
-                for &(player, serial, count, time_ms) in news {
-                    let round = round(serial, 0.0);
-                    let record = Record { round: round.id, count, time_ms, ..Record::default() };
-                    match players.get(player) {
-                        Some(&id) => ledger.merge_record(id, record),
-                        None => ledger.merge_round(round),
+            let merged = |news: &mut dyn Iterator<Item = &(u8, u32, u8, u32)>| {
+                let mut ledger = Ledger::new(agenda(1));
+                for &(kind, serial, count, time_ms) in news {
+                    let (round, term, team) = (version(serial), Reverse(0), Team::Red);
+                    let goal = Goal { round, kick_off: count, term, time_ms, team, by: None };
+                    match kind {
+                        3 => ledger.merge_agenda(agenda(serial)),
+                        4 => ledger.merge_score(Score::Goal(goal)),
+                        player => ledger.merge_score(record(player, serial, count.into())),
                     };
                 }
                 (ledger.round(), ledger.digest())

@@ -1,11 +1,14 @@
 //! What the players of a match share beyond who is in it. `net` carries it without knowing it.
 
+mod agenda;
 mod clock_watch;
 mod cup_stage;
 mod event;
 mod goals;
 mod ledger;
+mod notices;
 mod pose;
+mod side;
 mod sync;
 mod wrecks;
 
@@ -17,18 +20,24 @@ use serde::{Deserialize, Serialize};
 use super::{MatchMode, Profile, Rules};
 use clock_watch::ClockWatch;
 use event::MatchEvent;
-use ledger::Setup;
+use ledger::Score;
+use notices::Notices;
 use pose::PackedPose;
 use shunt_net::{self as net, GameState, PublicId, Wire};
 use shunt_sim::Motion;
+use side::Side;
 use wrecks::{DamageReport, Wrecks};
 
+pub use agenda::Version;
+pub(crate) use agenda::{Agenda, Round, Verdict};
 pub use cup_stage::CupStage;
 pub(super) use event::Status;
 pub(crate) use goals::Goal;
 pub use goals::Team;
+pub(crate) use ledger::Ledger;
 pub use ledger::Record;
-pub(crate) use ledger::{Ledger, Round, Version};
+pub use notices::Notice;
+pub use side::Share;
 pub use wrecks::WreckNotice;
 
 // `net`'s types, as this game fills them in.
@@ -66,6 +75,10 @@ pub struct SharedState {
     /// For a returning player: where its vehicle was when the others last saw it.
     pub(super) resume_at: Option<Motion>,
     compared_at: f64,
+    /// The digest of the latest result that a majority is known to hold.
+    final_digest: Option<u32>,
+    side: Side,
+    notices: Notices,
     /// Only for greetings. Each device works it out for itself.
     pub is_benchmark: bool,
 }
@@ -84,27 +97,29 @@ struct OtherPlayer {
 /// The game's part of a welcome.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InitialState {
-    setup: Setup,
-    round: Option<Round>,
+    agenda: Agenda,
     /// Where a returning player's vehicle was, if that was in this round.
     last_seen: Option<PackedPose>,
 }
 
 impl Wire for InitialState {
     fn is_possible(&self) -> bool {
-        self.setup.rules.is_possible() && self.round.is_none_or(|round| round.is_possible())
+        self.agenda.is_possible()
     }
 }
 
 impl SharedState {
     pub fn new(rules: Rules) -> Self {
         Self {
-            ledger: Ledger::new(rules),
+            ledger: Ledger::new(Agenda::new(rules)),
             status: Status::default(),
             wrecks: Wrecks::default(),
             others: BTreeMap::new(),
             resume_at: None,
             compared_at: f64::NEG_INFINITY,
+            final_digest: None,
+            side: Side::default(),
+            notices: Notices::default(),
             is_benchmark: false,
         }
     }
@@ -123,18 +138,28 @@ impl SharedState {
         }
     }
 
+    fn agenda_event(&self) -> MatchEvent {
+        MatchEvent::Agenda(Box::new(self.ledger.agenda().clone()))
+    }
+
     /// The events that hold a time.
     fn timed_events(&self) -> impl Iterator<Item = MatchEvent> + use<> {
-        let round = self.ledger.round().map(MatchEvent::Round);
-        round.into_iter().chain(self.ledger.timetable().map(MatchEvent::Timetable))
+        let agenda = self.ledger.round().map(|_| self.agenda_event());
+        agenda.into_iter().chain(self.ledger.timetable().map(MatchEvent::Timetable))
     }
 
     /// All that the results follow from.
-    fn record_events(&self, me: PublicId) -> impl Iterator<Item = MatchEvent> {
-        let records = self.ledger.records().map(move |(owner, &record)| {
-            if owner == me { MatchEvent::Record(record) } else { MatchEvent::Copy(owner, record) }
-        });
-        records.chain(self.ledger.goals().map(MatchEvent::Goal))
+    fn score_events(&self, me: PublicId) -> impl Iterator<Item = MatchEvent> {
+        let digest = self.ledger.is_fixed().then(|| self.ledger.digest());
+        let records = self.ledger.records().map(|(owner, &record)| Score::Record(owner, record));
+        records.chain(self.ledger.goals().map(Score::Goal)).map(move |score| {
+            match (digest, score) {
+                (Some(digest), _) => MatchEvent::Fixed(digest, score),
+                (_, Score::Record(owner, record)) if owner == me => MatchEvent::Record(record),
+                (_, Score::Record(owner, record)) => MatchEvent::Copy(owner, record),
+                (_, Score::Goal(goal)) => MatchEvent::Goal(goal),
+            }
+        })
     }
 }
 
@@ -144,20 +169,20 @@ impl GameState for SharedState {
     type Initial = InitialState;
     type Event = MatchEvent;
 
-    fn from_initial(InitialState { setup, round, last_seen }: InitialState, now: f64) -> Self {
-        let mut state = Self::new(setup.rules);
-        state.ledger.setup = setup;
-        state.ledger.round = round.map(|round| round.shifted(now));
+    fn from_initial(InitialState { mut agenda, last_seen }: InitialState, now: f64) -> Self {
+        let mut state = Self::new(agenda.setup.rules);
+        agenda.shift(now);
+        state.ledger = Ledger::new(agenda);
         state.resume_at = last_seen.map(PackedPose::unpack);
         state
     }
 
     fn initial_for(&self, newcomer: PublicId, now: f64) -> InitialState {
-        let round = self.ledger.round();
+        let (round, mut agenda) = (self.ledger.round(), self.ledger.agenda().clone());
+        agenda.shift(-now);
         let last_seen = self.others.get(&newcomer).and_then(|other| other.last_seen);
         InitialState {
-            setup: self.ledger.setup(),
-            round: round.map(|round| round.shifted(-now)),
+            agenda,
             last_seen: last_seen
                 .filter(|&(at, _)| round.is_none_or(|round| at > round.starts_at))
                 .map(|(_, pose)| pose),
@@ -180,11 +205,11 @@ impl GameState for SharedState {
     fn handle_link_opened(&mut self, me: PublicId, player: PublicId) -> Vec<MatchEvent> {
         let other = self.others.entry(player).or_default();
         *other = OtherPlayer { last_seen: other.last_seen, ..OtherPlayer::default() };
-        let setup = self.ledger.setup();
-        let setup = (setup.version.serial > 0).then_some(MatchEvent::Setup(setup));
+        let agenda = self.ledger.agenda();
+        let agenda = (*agenda != Agenda::new(agenda.setup.rules)).then(|| self.agenda_event());
         let status = (self.status.revision > 0).then_some(MatchEvent::Status(self.status));
-        let events = setup.into_iter().chain(self.timed_events()).chain(status);
-        events.chain(self.wrecks.catch_up_event()).chain(self.record_events(me)).collect()
+        let events = agenda.into_iter().chain(self.timed_events()).chain(status);
+        events.chain(self.wrecks.catch_up_event()).chain(self.score_events(me)).collect()
     }
 
     fn handle_link_closed(&mut self, player: PublicId) {

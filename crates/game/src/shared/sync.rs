@@ -3,8 +3,9 @@
 //! A record goes straight from its owner to each other player. Copies are passed on only to a
 //! newcomer, and after a round to a player whose results differ.
 
-use super::ledger::{Setup, SharedTimetable};
-use super::{Goal, Ledger, Link, MatchEvent, Record, Round, Session, Status};
+use super::agenda::Setup;
+use super::ledger::{Score, SharedTimetable};
+use super::{Agenda, Goal, Ledger, Link, MatchEvent, Notice, Record, Seat, Session, Status};
 use crate::replication::Method;
 use shunt_net::{Event, PublicId};
 use shunt_sim::Motion;
@@ -20,7 +21,8 @@ impl Session {
     }
 
     /// Carries on from this player's `earlier` session, whose vehicle is `at` this place.
-    pub(crate) fn take_over(&mut self, earlier: &Self, at: Motion) {
+    pub(crate) fn take_over(&mut self, earlier: &Self, at: Motion, now: f64) {
+        self.notice_agenda(earlier.ledger().agenda(), now);
         if earlier.ledger().round_id() == self.ledger().round_id() {
             self.state.resume_at = Some(at);
             if let Some(own) = earlier.ledger().record(self.own_seat().id) {
@@ -35,14 +37,14 @@ impl Session {
         change(&mut setup);
         if setup != self.state.ledger.setup() && setup.rules.is_possible() {
             setup.version = setup.version.next(self.number());
-            self.state.ledger.merge_setup(setup);
-            self.post_to_all(MatchEvent::Setup(setup), None);
+            self.announce(Agenda { setup, ..self.ledger().agenda().clone() });
         }
     }
 
-    pub(crate) fn call_round(&mut self, round: Round) {
-        self.state.ledger.merge_round(round);
-        self.post_to_all(MatchEvent::Round(round), None);
+    pub(crate) fn announce(&mut self, agenda: Agenda) {
+        self.state.ledger.merge_agenda(agenda);
+        let event = self.state.agenda_event();
+        self.post_to_all(event, None);
     }
 
     pub(crate) fn set_timetable(&mut self, packed: u64, now: f64) {
@@ -55,13 +57,13 @@ impl Session {
 
     pub(crate) fn write_record(&mut self, record: Record) {
         let me = self.own_seat().id;
-        if record.is_possible() && self.state.ledger.merge_record(me, record) {
+        if record.is_possible() && self.state.ledger.merge_score(Score::Record(me, record)) {
             self.post_to_all(MatchEvent::Record(record), None);
         }
     }
 
     pub(crate) fn claim_goal(&mut self, goal: Goal) {
-        if goal.is_possible() && self.state.ledger.merge_goal(goal) {
+        if goal.is_possible() && self.state.ledger.merge_score(Score::Goal(goal)) {
             self.post_to_all(MatchEvent::Goal(goal), None);
         }
     }
@@ -84,27 +86,50 @@ impl Session {
 
     /// Call it a few times a second while the round is over.
     pub(crate) fn compare_results(&mut self, now: f64) {
-        let digest = Some(self.state.ledger.digest());
-        if digest != self.state.status.digest {
-            self.set_status(Status { digest, ..self.state.status });
+        let (digest, is_fixed) = (Some(self.ledger().digest()), self.ledger().is_fixed());
+        let status = Status { digest, is_fixed, ..self.state.status };
+        if status != self.state.status {
+            if is_fixed && self.ledger().has_discarded(self.own_seat().id) {
+                self.state.notices.give(Notice::ScoreDiscarded, now);
+            }
+            self.set_status(status);
             self.state.compared_at = now;
         } else if now - self.state.compared_at >= RECONCILE_S {
             self.state.compared_at = now;
-            let records: Vec<_> = self.state.record_events(self.own_seat().id).collect();
-            let differing: Vec<_> = self.differing_results(now).collect();
-            differing.into_iter().for_each(|player| self.post_to(player, records.iter().copied()));
+            let scores: Vec<_> = self.state.score_events(self.own_seat().id).collect();
+            let differing: Vec<_> = self.differing_results().collect();
+            differing.into_iter().for_each(|player| self.post_to(player, scores.iter().cloned()));
+        }
+        if self.ledger().is_fixed() && self.is_majority(|seat| self.holds_verdict(seat)) {
+            self.state.final_digest = digest;
         }
     }
 
-    /// Whether every reachable player is known to hold the same records as this one.
-    pub(crate) fn are_results_agreed(&self, now: f64) -> bool {
-        self.differing_results(now).next().is_none()
+    /// Whether a majority is known to hold the result, so that no later majority can change it.
+    pub(crate) fn is_result_final(&self) -> bool {
+        let verdict = self.ledger().agenda().verdict.filter(|_| self.ledger().is_fixed());
+        verdict.is_some_and(|verdict| Some(verdict.digest) == self.state.final_digest)
     }
 
-    fn differing_results(&self, now: f64) -> impl Iterator<Item = PublicId> {
+    pub(crate) fn does_side_hold_verdict(&self) -> bool {
+        self.people(|seat| self.is_on_side(seat) && self.holds_verdict(seat)) != 0
+    }
+
+    fn holds_verdict(&self, seat: &Seat) -> bool {
+        let Some(link) = self.link(seat.id) else { return self.ledger().is_fixed() };
+        let (status, verdict) = (self.state.status_of(link), self.ledger().agenda().verdict);
+        status.is_fixed && status.digest == verdict.map(|verdict| verdict.digest)
+    }
+
+    /// Whether every player on this side is known to hold the same scores as this one.
+    pub(crate) fn are_results_agreed(&self) -> bool {
+        self.differing_results().next().is_none()
+    }
+
+    fn differing_results(&self) -> impl Iterator<Item = PublicId> {
         let digest = Some(self.state.ledger.digest());
         let differs = move |link: &&Link| {
-            link.is_reachable(now) && self.state.status_of(link).digest != digest
+            self.is_on_side(&link.seat) && self.state.status_of(link).digest != digest
         };
         self.links().filter(differs).map(|link| link.seat.id)
     }
@@ -139,12 +164,12 @@ impl Session {
     fn handle_event(&mut self, event: MatchEvent, from: PublicId, now: f64) {
         let ledger = &mut self.state.ledger;
         let is_for_everyone = match event {
-            MatchEvent::Setup(setup) => ledger.merge_setup(setup),
-            MatchEvent::Round(round) => ledger.merge_round(round),
+            MatchEvent::Agenda(agenda) => return self.handle_agenda(*agenda, from, now),
+            MatchEvent::Fixed(digest, score) => return ledger.merge_fixed(digest, score),
             MatchEvent::Timetable(timetable) => ledger.merge_timetable(timetable),
-            MatchEvent::Goal(goal) => ledger.merge_goal(goal),
+            MatchEvent::Goal(goal) => self.handle_goal(goal, now),
             MatchEvent::Record(record) => {
-                ledger.merge_record(from, record);
+                ledger.merge_score(Score::Record(from, record));
                 return;
             }
             MatchEvent::Copy(owner, record) => return self.handle_copy(owner, record, now),
@@ -162,6 +187,28 @@ impl Session {
         }
     }
 
+    fn handle_agenda(&mut self, agenda: Agenda, from: PublicId, now: f64) {
+        let before = self.ledger().agenda().clone();
+        if self.state.ledger.merge_agenda(agenda) {
+            self.notice_agenda(&before, now);
+            let event = self.state.agenda_event();
+            self.post_to_all(event, Some(from));
+        }
+    }
+
+    /// Returns whether it was news.
+    fn handle_goal(&mut self, goal: Goal, now: f64) -> bool {
+        let is_undone = |known: Goal| {
+            (known.round, known.kick_off) == (goal.round, goal.kick_off) && known.team != goal.team
+        };
+        let undoes = self.ledger().goals().any(is_undone) && !self.ledger().is_fixed();
+        let is_news = self.state.ledger.merge_score(Score::Goal(goal));
+        if is_news && undoes {
+            self.state.notices.give(Notice::GoalDiscarded, now);
+        }
+        is_news
+    }
+
     fn handle_copy(&mut self, owner: PublicId, record: Record, now: f64) {
         let can_speak = |link: &Link| link.has_been_heard() && link.silence_s(now) < OWNER_SILENT_S;
         if record.round != self.state.ledger.round_id() {
@@ -172,7 +219,7 @@ impl Session {
                 self.write_record(record);
             }
         } else if !self.link(owner).is_some_and(can_speak) {
-            self.state.ledger.merge_record(owner, record);
+            self.state.ledger.merge_score(Score::Record(owner, record));
         }
     }
 }

@@ -43,8 +43,9 @@ fn vanishing_sleeping_and_coming_late_are_no_way_to_win() {
     [(0, 40.0), (1, 20.0), (2, 0.0), (3, -6.0)]
         .into_iter()
         .for_each(|(it, x)| park(&mut party, it, x));
+    party.run(18.0);
     party.kill(2);
-    party.run(3.0);
+    party.run(2.0);
     party.bed.nodes[3].suspend(party.bed.time, 12.0);
     party.run(8.0);
     party.join_through(0);

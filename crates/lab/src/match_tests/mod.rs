@@ -6,6 +6,8 @@ mod damage;
 mod driving;
 mod football;
 mod knockout;
+mod lost_links;
+mod outages;
 mod places;
 mod reconnect;
 mod relay;

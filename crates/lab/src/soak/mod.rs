@@ -1,6 +1,7 @@
 //! A long match of bots, in which phones keep leaving, dying, sleeping and coming back.
 
 mod memory;
+mod outage;
 mod party;
 mod props;
 
@@ -13,6 +14,7 @@ use rand_pcg::Pcg32;
 
 use super::LinkModel;
 use memory::Memory;
+pub(crate) use outage::{FinalResults, Outage};
 pub(crate) use party::Party;
 use shunt_game::{CupStage, MatchCommand, MatchMode, Phase, Record, Rules};
 use shunt_net::PlayerId;
@@ -31,11 +33,11 @@ enum Disruption {
     Kill,
     Sleep,
     Move,
-    Partition,
+    Outage,
 }
 
 impl Disruption {
-    const ALL: [Self; 5] = [Self::Leave, Self::Kill, Self::Sleep, Self::Move, Self::Partition];
+    const ALL: [Self; 5] = [Self::Leave, Self::Kill, Self::Sleep, Self::Move, Self::Outage];
 }
 
 /// A player whose app is closed, or has been reopened and is not yet back to normal.
@@ -65,7 +67,8 @@ struct Run {
     rng: Pcg32,
     prop_rng: Pcg32,
     absences: Vec<Absence>,
-    partition_ends_at: f64,
+    outage_ends_at: f64,
+    finals: FinalResults,
     over_since: Option<f64>,
     soak: Soak,
 }
@@ -86,7 +89,8 @@ impl Soak {
             rng: Pcg32::seed_from_u64(seed),
             prop_rng: Pcg32::seed_from_u64(seed.rotate_left(32)),
             absences: Vec::new(),
-            partition_ends_at: 0.0,
+            outage_ends_at: 0.0,
+            finals: FinalResults::default(),
             over_since: None,
             soak: Self { players, seconds, ..Self::default() },
         };
@@ -115,9 +119,10 @@ impl Run {
         while self.party.bed.time < self.soak.seconds || !self.absences.is_empty() {
             self.party.run(TICK_S);
             let time = self.party.bed.time;
-            if time >= self.partition_ends_at {
+            if time >= self.outage_ends_at {
                 self.party.partition(&[]);
             }
+            self.finals.check(&self.party)?;
             if time < self.soak.seconds && self.rng.random_bool(TICK_S / DISRUPTION_EVERY_S) {
                 self.cause_mishap();
             }
@@ -191,7 +196,10 @@ impl Run {
             self.over_since = None;
             return Ok(None);
         }
-        let waited_s = self.party.bed.time - *self.over_since.get_or_insert(self.party.bed.time);
+        let time = self.party.bed.time;
+        // The wait counts from when the network was last whole.
+        let waited_s =
+            time - self.over_since.get_or_insert(time).max(self.outage_ends_at.min(time));
         let Some(results) = self.party.common_results().filter(|results| !results.is_empty())
         else {
             return if waited_s < PATIENCE_S { Ok(None) } else { Err("the results differ".into()) };
@@ -218,10 +226,9 @@ impl Run {
         match disruption {
             Disruption::Sleep => party.bed.nodes[player].suspend(time, away_s),
             Disruption::Move => party.change_address(player),
-            Disruption::Partition => {
-                let side = present.into_iter().filter(|_| self.rng.random_bool(1.0 / 3.0));
-                party.partition(&side.collect::<Vec<_>>());
-                self.partition_ends_at = time + 5.0;
+            Disruption::Outage => {
+                Outage::random(self.soak.players, &mut self.rng).begin(party);
+                self.outage_ends_at = time + away_s / 3.0;
             }
             Disruption::Leave | Disruption::Kill => {
                 let copies = party.playing().map(|viewer| party.record(viewer, player));
@@ -250,7 +257,7 @@ impl Run {
         let (time, party) = (self.party.bed.time, &mut self.party);
         for mut away in std::mem::take(&mut self.absences) {
             let Absence { player, reopens_at, asked_at, .. } = away;
-            let waited_s = time - reopens_at;
+            let waited_s = time - reopens_at.max(self.outage_ends_at.min(time));
             let Some(lack) = away.lack(party) else {
                 self.soak.slowest_return_s = self.soak.slowest_return_s.max(waited_s);
                 continue;
@@ -265,7 +272,7 @@ impl Run {
                         .peer(player)
                         .is_none_or(|peer| peer.session().is_cut_off(party.now(player)))
             };
-            if waited_s >= 0.0
+            if time >= reopens_at
                 && asked_at.is_none_or(is_stuck)
                 && let Some(member) =
                     party.playing().filter(|&member| member != player).choose(&mut self.rng)
@@ -304,11 +311,11 @@ impl Absence {
 impl fmt::Display for Soak {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { players, seconds, rounds, slowest_return_s, slowest_agreement_s, .. } = self;
-        let [left, killed, slept, moved, partitions] = self.disruptions;
+        let [left, killed, slept, moved, outages] = self.disruptions;
         writeln!(f, "{players} players for {seconds} s, and at the end all see all")?;
         writeln!(
             f,
-            "disruptions: {left} left, {killed} killed, {slept} slept, {moved} changed address, {partitions} partitions"
+            "disruptions: {left} left, {killed} killed, {slept} slept, {moved} changed address, {outages} outages"
         )?;
         writeln!(
             f,

@@ -10,8 +10,9 @@ use crate::testbed::Testbed;
 use shunt_game::replication::Method;
 use shunt_game::{
     BotPilot, Device, Entry, MatchCommand, MatchInfo, MatchMode, MatchView, Peer, Profile, Record,
+    Standing, Version,
 };
-use shunt_net::Identity;
+use shunt_net::{Identity, ShortId};
 use shunt_sim::{Kind, MapId};
 
 /// Players are counted in the order in which they were added, whatever numbers the match gives them.
@@ -20,6 +21,13 @@ pub(crate) struct Party {
     identities: Vec<Identity>,
     addresses_used: u32,
     rng: Pcg32,
+}
+
+/// A final result, with the cup's table after it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Shown {
+    pub lines: Vec<String>,
+    pub table: Vec<(ShortId, u8)>,
 }
 
 impl Party {
@@ -84,9 +92,14 @@ impl Party {
 
     /// Cuts these players off from the rest. An empty list mends the network.
     pub(crate) fn partition(&mut self, side: &[usize]) {
-        let others = (0..self.bed.nodes.len()).filter(|other| !side.contains(other));
-        let pairs = others.flat_map(|b| side.iter().flat_map(move |&a| [(a, b), (b, a)]));
-        self.bed.blocked = pairs.collect();
+        self.block(|from, to| side.contains(&from) != side.contains(&to));
+    }
+
+    /// Blocks the packets for which it holds, and no others.
+    pub(crate) fn block(&mut self, is_blocked: impl Fn(usize, usize) -> bool) {
+        let players = 0..self.bed.nodes.len();
+        let pairs = players.clone().flat_map(|from| players.clone().map(move |to| (from, to)));
+        self.bed.blocked = pairs.filter(|&(from, to)| is_blocked(from, to)).collect();
     }
 
     /// Blocks the direct path between two players, in both directions.
@@ -138,19 +151,22 @@ impl Party {
         self.peer(viewer)?.session().ledger().record(self.identities[player].id)
     }
 
-    /// The results, once everyone who is playing shows the same ones and knows it.
+    /// The round that a player shows, and its result if that is final.
+    pub(crate) fn result(&self, player: usize) -> Option<(Version, Option<Shown>)> {
+        let (round, view) = (self.peer(player)?.session().ledger().round_id(), self.view(player)?);
+        let line = |it: &Standing| format!("{} {}", it.profile.name, it.outcome);
+        let shown = || Shown {
+            lines: view.standings.iter().map(line).collect(),
+            table: view.cup.iter().flat_map(|cup| &cup.rows).map(|it| (it.id, it.points)).collect(),
+        };
+        Some((round, view.is_agreed.then(shown)))
+    }
+
+    /// The results, once everyone who is playing shows the same ones as final.
     pub(crate) fn common_results(&self) -> Option<Vec<String>> {
-        let mut screens = self.playing().filter_map(|player| self.view(player)).map(|view| {
-            let lines = view
-                .standings
-                .iter()
-                .map(|standing| format!("{} {}", standing.profile.name, standing.outcome));
-            let table = view.cup.iter().flat_map(|cup| &cup.rows);
-            let table: Vec<_> = table.map(|row| (row.id, row.points)).collect();
-            view.is_agreed.then(|| ((view.round, table), lines.collect::<Vec<_>>()))
-        });
-        let first = screens.next()??;
-        screens.all(|other| other.as_ref() == Some(&first)).then_some(first.1)
+        let mut screens = self.playing().filter_map(|player| self.result(player));
+        let first = screens.next()?;
+        Some(screens.all(|other| other == first).then_some(first.1)??.lines)
     }
 
     /// Whether each of these players has a solid replica of each of the others.

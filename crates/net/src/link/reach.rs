@@ -27,6 +27,10 @@ impl<G: GameState> Link<G> {
         !self.is_reachable(now) || self.unheard_since.is_some()
     }
 
+    pub fn is_two_way(&self, now: f64) -> bool {
+        self.is_reachable(now) && !self.is_one_way(now)
+    }
+
     /// Its packets come, and ours do not reach it.
     pub fn is_one_way(&self, now: f64) -> bool {
         self.is_reachable(now)

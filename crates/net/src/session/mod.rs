@@ -138,9 +138,9 @@ impl<G: GameState> Session<G> {
         self.links.values_mut()
     }
 
-    /// The lowest-numbered reachable player. A bot only leads when no person can.
+    /// The lowest-numbered player who is heard and hears. A bot only leads when no person can.
     pub fn leader(&self, now: f64) -> PublicId {
-        let others = self.links().filter(|link| link.is_reachable(now)).map(|link| &link.seat);
+        let others = self.links().filter(|link| link.is_two_way(now)).map(|link| &link.seat);
         let rank = |seat: &Seat<G::Profile>| (seat.is_bot, seat.number, seat.id);
         others.map(rank).fold(rank(&self.seat), Ord::min).2
     }
@@ -152,8 +152,7 @@ impl<G: GameState> Session<G> {
     /// Whether there are other devices in the match, and no link to any of them works both ways.
     pub fn is_cut_off(&self, now: f64) -> bool {
         let mut remote = self.links().filter(|link| link.address != LOCAL).peekable();
-        remote.peek().is_some()
-            && remote.all(|link| !link.is_reachable(now) || link.is_one_way(now))
+        remote.peek().is_some() && remote.all(|link| !link.is_two_way(now))
     }
 
     /// Asks one of the other devices, each in `turn`, whether this player still has a seat.

@@ -16,8 +16,6 @@ use shunt_game::{CupStage, MatchCommand, MatchMode, MatchView, Outcome, Phase, l
 
 /// The button for the next round waits for this long.
 const LEAST_SHOWN_S: f64 = 1.0;
-/// A cup's table is fixed by its next round, which waits this long for the results to be agreed.
-const AGREEING_S: f64 = 5.0;
 /// A list of more needs the podium's room.
 const MOST_BESIDE_PODIUM: usize = 8;
 
@@ -71,8 +69,7 @@ impl Screen for Results {
         let shown_s = for_s - *self.opened_s.get_or_insert(for_s);
         let mut next = Transition::back_if(back);
 
-        let is_settled = view.cup.is_none() || view.is_agreed || for_s >= AGREEING_S;
-        let is_time = shown_s >= LEAST_SHOWN_S && is_settled;
+        let is_time = shown_s >= LEAST_SHOWN_S && view.can_start;
         context.requests.extend(self.next_button(ui, heading.cut_right(24.0), view, is_time));
         if ui.button(heading.cut_right(15.0), "Lobby", Tone::Plain) {
             next = Transition::Open(Route::Lobby { round: view.round.0 });
@@ -119,6 +116,7 @@ fn title(view: &MatchView) -> (String, bool) {
     let in_cup = view.finished_cup().and_then(|cup| cup.rows.iter().position(|row| row.is_own));
     let own = view.own_standing().map(|(_, own)| (own.place, own.outcome));
     match (in_cup, own) {
+        _ if !view.is_agreed => ("No result yet".into(), false),
         (Some(0), _) => ("Champion!".into(), true),
         (Some(index), _) => (format!("{} overall", ordinal(index + 1)), false),
         (_, Some((_, Outcome::Played { score: [own, rival], .. }))) => {

@@ -168,7 +168,10 @@ fn match_view(mode: MatchMode, phase: Phase, players: u8) -> MatchView {
         is_locked: true,
         members: (0..players).map(member).collect(),
         standings: (0..players).map(standing).collect(),
-        is_agreed: false,
+        is_agreed: matches!(phase, Phase::Over { .. }),
+        share: shunt_game::Share::Majority,
+        can_start: true,
+        notices: Vec::new(),
         lap: (mode == MatchMode::Race && phase.is_under_way()).then_some(lap),
         wrecks: Vec::new(),
     }

@@ -57,7 +57,6 @@ fn playing(
     change: impl FnOnce(&mut MatchView),
 ) -> Context {
     let mut context = in_match(mode, phase, players);
-    round_of(&mut context).is_agreed = true;
     change(round_of(&mut context));
     context
 }
