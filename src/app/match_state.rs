@@ -31,7 +31,7 @@ impl MatchState {
         let Some(view) = &self.view else { return };
         self.spectator.update(frame, view);
         self.crashes.handle_frame(frame, view.round.0, matches!(view.phase, Phase::Running { .. }));
-        if matches!(view.phase, Phase::Over { .. }) {
+        if view.is_agreed {
             self.last_result = Some(view.clone());
         }
     }

@@ -14,7 +14,7 @@ use crate::app;
 use crate::live::{self, Finder, Lan, LastMatch, Launch, Live, Role};
 use shunt_game::replication::Method;
 use shunt_game::{
-    CupStage, LinkState, Listing, MatchMode, MatchView, Phase, Profile, Reply, Rules,
+    CupStage, LinkState, Listing, MatchMode, MatchView, Phase, Profile, Reply, Rules, Share,
 };
 use shunt_lab::Audience;
 use shunt_measure::{Extras, Length, Measured, Report, Timetable, duration};
@@ -22,6 +22,7 @@ use shunt_net::MAX_PLAYERS;
 use shunt_sim::{Controls, Kind, Level, MapId};
 
 const FRAMES_PER_S: u8 = 60;
+const NOTICE_S: f64 = 2.0;
 const COMMENT_EVERY_FRAMES: u8 = 12;
 
 #[derive(Args)]
@@ -257,7 +258,7 @@ fn run_headless(launch: Launch) -> Result<Measured, live::Error> {
     if let Some(address) = live.lan.as_ref().map(Lan::address).filter(|_| is_host) {
         eprintln!("hosting at {address}");
     }
-    let (mut next_frame, mut said) = (Instant::now(), <[String; 5]>::default());
+    let (mut next_frame, mut said) = (Instant::now(), <[String; 6]>::default());
     for frame in (0..COMMENT_EVERY_FRAMES).cycle() {
         live.frame(Controls::default())?;
         if live.is_over() {
@@ -279,7 +280,7 @@ fn run_headless(launch: Launch) -> Result<Measured, live::Error> {
 }
 
 /// What a screen would show. Each line is printed when it changes.
-fn commentary(live: &Live) -> [Option<String>; 5] {
+fn commentary(live: &Live) -> [Option<String>; 6] {
     let (view, lan) = (live.game.match_view(), live.lan.as_ref());
     [
         lan.and_then(Lan::invitation).filter(|_| view.is_some()).map(|invitation| match invitation
@@ -290,6 +291,7 @@ fn commentary(live: &Live) -> [Option<String>; 5] {
         }),
         view.as_ref().map(players),
         view.as_ref().and_then(round),
+        view.as_ref().and_then(link),
         lan.and_then(Lan::trouble).map(|trouble| format!("trouble: {trouble}")),
         live.benchmark.progress().and_then(|live::Progress { timetable, age_s }| {
             let at = timetable.position(age_s)?;
@@ -316,6 +318,19 @@ fn players(view: &MatchView) -> String {
         format!("{} {}{note}{relay}", member.player.0, member.profile.name)
     });
     format!("players: {}", members.collect::<Vec<_>>().join(", "))
+}
+
+/// That it is lost, or else the latest notice.
+fn link(view: &MatchView) -> Option<String> {
+    let recent = || view.notices.iter().rev().filter(|(age_s, _)| *age_s < NOTICE_S);
+    let notice = recent().find(|(_, it)| it.is_loss()).or(recent().next());
+    match view.share {
+        Share::Majority => notice.map(|(_, notice)| format!("notice: {notice}")),
+        share if share.is_waiting() => {
+            Some("link lost: nothing is decided until it is back".into())
+        }
+        _ => Some("link lost: the others have gone, and another round can start".into()),
+    }
 }
 
 fn round(view: &MatchView) -> Option<String> {

@@ -3,6 +3,7 @@
 pub(crate) mod chart;
 pub(crate) mod driver;
 pub(crate) mod graphs;
+pub(crate) mod link;
 pub(crate) mod map_picker;
 pub(crate) mod options;
 pub(crate) mod overview;

@@ -4,7 +4,7 @@ use crate::app::context::Context;
 use crate::app::parts::player_list::{lines, player_line};
 use crate::app::route::{Route, Screen, Transition};
 use crate::app::ui::{THUMB, Text, Tone, Typed, Ui};
-use shunt_game::{MatchView, Phase};
+use shunt_game::MatchView;
 use shunt_measure::Measured;
 
 pub(super) struct Farewell {
@@ -19,7 +19,7 @@ impl Screen for Farewell {
         let (heading, mut body, back) = ui.untitled_page();
         let round = self.round.as_deref().filter(|round| !round.standings.is_empty());
         let (title, note) = match round {
-            Some(round) if matches!(round.phase, Phase::Over { .. }) => {
+            Some(round) if round.is_agreed => {
                 (round.winner_line().unwrap_or("Nobody won".into()), "The last round that ended")
             }
             Some(_) => ("Nobody had won yet".into(), "The round as you left it"),

@@ -3,6 +3,7 @@
 use crate::app::context::{Context, Request};
 use crate::app::match_state::MatchState;
 use crate::app::model_file::ModelFile;
+use crate::app::parts::link;
 use crate::app::parts::player_list::{lines, player_line};
 use crate::app::parts::ready::{has_next_round, ready_button, ready_tick};
 use crate::app::parts::wording::{round_name, rules_name};
@@ -56,7 +57,7 @@ impl Screen for Lobby {
         }
         let coming = format!("Next: {}", round_name(view.upcoming));
         ui.label(body.cut_top(2.6), &coming, Text::SMALL.colour(ACCENT));
-        if !view.is_leading() {
+        if !view.is_leading() || view.share.is_waiting() {
             ui.label(rules, &rules_name(view.next_rules), Text::BUTTON);
         } else if ui.button(rules, &rules_name(view.next_rules), Tone::Plain) {
             next = Transition::Open(Route::MatchOptions { round: self.round });
@@ -70,13 +71,14 @@ impl Screen for Lobby {
             if !view.is_leading() {
                 let hint = "It starts when everyone is ready";
                 ui.paragraph(start.inset(1.0, 1.0), hint, Text::SMALL.centre());
-            } else if ui.button(start, label, Tone::Plain) {
+            } else if ui.button(start, label, Tone::Plain.only_if(view.can_start)) {
                 context.requests.push(Request::Match(MatchCommand::Start));
             }
         }
         for (line, member) in lines(body, view.members.len()).zip(&view.members) {
             member_line(ui, line, member, has_next_round(view));
         }
+        link::notices(ui, view);
         next
     }
 }

@@ -195,7 +195,7 @@ impl Ledger {
     /// Whether the verdict leaves out any of a player's record, or a goal.
     pub(super) fn has_discarded(&self, player: PublicId) -> bool {
         let all = &self.scores[0];
-        all.records.get(&player) != self.shown().records.get(&player)
+        all.records.get(&player).is_some_and(|own| Some(*own) != self.record(player))
             || all.goals.len() > self.shown().goals.len()
     }
 

@@ -61,6 +61,21 @@ fn a_goal_that_two_players_claim_counts_once_and_outlives_its_scorer() {
 }
 
 #[test]
+fn a_player_who_is_cut_off_scores_nothing_and_undoes_no_goal() {
+    let mut party = kicked_off(preset("typical"), 3, 60);
+    party.partition(&[0]);
+    for (player, team) in [(0, Team::Red), (1, Team::Blue), (0, Team::Red)] {
+        shoot(&mut party, player, team);
+        party.run(7.0);
+    }
+    assert_eq!([0, 1].map(|viewer| score(&party, viewer)), [[1, 0], [0, 1]], "it had not noticed");
+    party.partition(&[]);
+    party.run(4.0);
+    assert!(all_show(&party, [0, 1]));
+    assert!(party.view(0).unwrap().notices.iter().any(|(_, notice)| notice.is_loss()));
+}
+
+#[test]
 fn a_draw_goes_on_until_the_next_goal() {
     let mut party = kicked_off(preset("typical"), 2, 10);
     party.run(15.0);

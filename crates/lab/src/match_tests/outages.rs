@@ -54,10 +54,10 @@ impl Trial {
     /// Those who reach each other, directly or through a third, if they are a majority.
     fn larger_side(&self, frozen: Option<usize>) -> Vec<usize> {
         let awake = || (0..self.players).filter(move |&player| Some(player) != frozen);
-        let hears = |a, b| !self.party.bed.blocked.contains(&(a, b));
+        let hears = |a, b| [(a, b), (b, a)].iter().all(|way| !self.party.bed.blocked.contains(way));
         let reaches =
             |a, b| awake().any(|via| (via == a || hears(a, via)) && (via == b || hears(via, b)));
-        let sides = awake().map(|a| awake().filter(|&b| reaches(a, b) && reaches(b, a)).collect());
+        let sides = awake().map(|a| awake().filter(|&b| reaches(a, b)).collect());
         let is_larger =
             |side: &Vec<usize>| 2 * side.len() + usize::from(side.contains(&0)) > self.players;
         sides.into_iter().find(is_larger).unwrap_or_default()

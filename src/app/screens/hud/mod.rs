@@ -13,6 +13,7 @@ use self::round::{RoundHud, Slots};
 use crate::app::colour::Colour;
 use crate::app::context::{Context, Request};
 use crate::app::driving::BETWEEN_THUMBS;
+use crate::app::parts::link;
 use crate::app::route::{Route, Screen, Transition};
 use crate::app::ui::theme::{ACCENT, BAD, CORNER, INK};
 use crate::app::ui::{GAP, Icon, Rect, THUMB, Text, Tone, Typed, Ui};
@@ -117,6 +118,7 @@ impl Screen for Hud {
         context.shows_netcode_table = context.settings.overlay && has_table != is_tapped;
         let health = shows_health.then_some(is_shielded);
         ui.floating(|ui| tags::draw(ui, &view, &context.camera, &context.replicas, health));
+        context.match_state.view.iter().for_each(|round| link::notices(ui, round));
         next
     }
 }

@@ -6,11 +6,12 @@ use self::flash::{FLASH_S, Flash};
 use crate::app::colour::Colour;
 use crate::app::context::{Context, Request};
 use crate::app::match_state::MatchState;
+use crate::app::parts::link;
 use crate::app::parts::player_list::{lines, player_line};
 use crate::app::parts::ready::{has_next_round, ready_button};
 use crate::app::parts::wording::{clock, ordinal, rules_name, sentence};
 use crate::app::route::{Route, Transition};
-use crate::app::ui::theme::{ACCENT, CORNER, INK, MUTED};
+use crate::app::ui::theme::{ACCENT, BAD, CORNER, INK, MUTED};
 use crate::app::ui::{Rect, THUMB, Text, Tone, Typed, Ui};
 use crate::live::Invitation;
 use shunt_game::{CupStage, LinkState, MatchCommand, MatchView, Outcome, Phase, Scoreboard, Team};
@@ -53,7 +54,15 @@ impl RoundHud {
 
         let is_opened = status(ui, slots.status, view, invitation.as_ref())
             || ui.was_typed(Typed::Character('l'));
+        let is_lost = link::lost(view).is_some();
         match (slots.side, view.phase) {
+            (Some(side), Phase::Running { .. })
+                if is_lost && !view.share.is_waiting() && view.is_leading() =>
+            {
+                if ui.button(Rect { h: THUMB, ..side }, "New round", Tone::Primary) {
+                    context.requests.push(Request::Match(MatchCommand::Start));
+                }
+            }
             (Some(side), Phase::Running { .. }) if view.football.is_none() => {
                 positions(ui, side, view)
             }
@@ -62,7 +71,8 @@ impl RoundHud {
             }
             _ => {}
         }
-        match (slots.banner, Flash::of(view, self.hit.map(|(points, _)| points)), *trouble) {
+        let trouble = trouble.map(sentence).or_else(|| link::lost(view));
+        match (slots.banner, Flash::of(view, self.hit.map(|(points, _)| points)), trouble) {
             (Some(banner), Some(flash), _) => flash.draw(ui, banner),
             (Some(banner), None, Some(trouble)) => {
                 let h = if banner.w < 60.0 { banner.h } else { 11.0 };
@@ -70,7 +80,7 @@ impl RoundHud {
                 ui.panel(card);
                 ui.paragraph(
                     card.inset(1.0, 0.5),
-                    &sentence(trouble),
+                    &trouble,
                     Text::SMALL.size(2.6).colour(ACCENT).centre(),
                 );
             }
@@ -155,12 +165,14 @@ fn status(ui: &mut Ui, rect: Rect, view: &MatchView, invitation: Option<&Invitat
         }
         (Phase::Over { .. }, _) => ("Results".into(), place),
     };
+    let (caption, colour) =
+        link::lost(view).map_or((caption, ACCENT), |_| ("Link lost".into(), BAD));
     // Glass alone leaves the caption unreadable against a cloud.
     let rect = rect.centred(27.0, rect.h);
     ui.canvas.rounded(rect, CORNER, INK.faded(0.55));
     let (face, clicked) = ui.tile(rect, "Match", Tone::Glass);
     let mut face = face.inset(1.0, 0.7);
-    ui.label(face.cut_bottom(2.4), &caption, Text::BODY.size(2.5).centre().colour(ACCENT));
+    ui.label(face.cut_bottom(2.4), &caption, Text::BODY.size(2.5).centre().colour(colour));
     if let (Some(board), Phase::Running { .. }) = (&view.football, view.phase) {
         goals(ui, &mut face, board);
     }
@@ -184,7 +196,7 @@ fn start_button(ui: &mut Ui, rect: Rect, view: &MatchView) -> Option<Request> {
     }) {
         return ready_button(ui, rect, view, "Ready");
     }
-    (ui.button(rect, "Start", Tone::Primary) || ui.was_typed(Typed::Enter))
+    (ui.button(rect, "Start", Tone::Primary.only_if(view.can_start)) || ui.was_typed(Typed::Enter))
         .then_some(Request::Match(MatchCommand::Start))
 }
 

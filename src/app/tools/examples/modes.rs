@@ -9,8 +9,8 @@ use crate::app::route::Route;
 use crate::app::screens::results::Results;
 use crate::live::Role;
 use shunt_game::{
-    CupRow, CupStage, CupTable, GoalNotice, MatchMode, MatchView, Phase, Rules, Scoreboard,
-    Standing, Team,
+    CupRow, CupStage, CupTable, GoalNotice, LinkState, MatchMode, MatchView, Notice, Phase, Rules,
+    Scoreboard, Share, Standing, Team,
 };
 use shunt_net::PlayerId;
 
@@ -30,6 +30,10 @@ pub(super) fn all() -> Vec<Example> {
         hud("mode-outside", playing(MatchMode::Derby, RUNNING, 6, outside)),
         hud("mode-shields", playing(MatchMode::Knockout, opening, 6, |_| {})),
         hud("mode-watching", watching),
+        hud("link-lost", playing(MatchMode::Knockout, RUNNING, 6, cut_off(21.0))),
+        hud("link-given-up", playing(MatchMode::Derby, RUNNING, 6, cut_off(0.0))),
+        hud("link-back", playing(MatchMode::Race, RUNNING, 6, reunited)),
+        results("link-lost-results", playing(MatchMode::Derby, OVER, 6, cut_off(21.0))),
         hud("mode-goal", playing(MatchMode::Football, RUNNING, 6, scored)),
         hud("mode-cup-countdown", playing(MatchMode::Race, countdown, 6, in_cup(2))),
         results("mode-results-football", playing(MatchMode::Football, OVER, 8, scored)),
@@ -59,6 +63,18 @@ fn playing(
     let mut context = in_match(mode, phase, players);
     change(round_of(&mut context));
     context
+}
+
+fn cut_off(wait_s: f64) -> impl FnOnce(&mut MatchView) {
+    move |view| {
+        (view.share, view.can_start) = (Share::CutOff { wait_s }, wait_s == 0.0);
+        view.is_agreed = false;
+        view.members.iter_mut().for_each(|it| it.is_leader = it.link_state == LinkState::Own);
+    }
+}
+
+fn reunited(view: &mut MatchView) {
+    view.notices = vec![(2.0, Notice::RoundsDiscarded), (1.0, Notice::Returned("Ada".into()))];
 }
 
 fn scored(view: &mut MatchView) {
