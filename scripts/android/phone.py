@@ -125,7 +125,7 @@ class Phone:
         raise Failure(f"it is busy in the background, {when}: {load}")
 
     def launch_as(self, name: str) -> None:
-        self.do(f"{SMALL_SCREEN}; launch; tap Name; await Your name; type {name}; tap Next; tap Got it")
+        self.do(f"{SMALL_SCREEN}; launch; tap Name; await Your name; type {name}; tap Next; tap Skip")
         # Fewer and plainer frames leave the processor to the other checks.
         self.do("tap Gear; tap Game; tap 30; tap Low; back")
 

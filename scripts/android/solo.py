@@ -14,11 +14,11 @@ def first_launch(phone: Phone) -> None:
     phone.do(f"screen 1200 540 200 {NOTCH}; launch; await What is your name?")
     phone.await_picture()
     phone.do("tap Name; await Your name; back; await Skip; tap Name; await Your name")
-    phone.do(f"type {NAME}; await {NAME}; tap Next; await Two thumbs drive")
+    phone.do(f"type {NAME}; await {NAME}; tap Next; tap Learn to drive; await Hold GO")
     require(min(it.left for it in phone.sees()) >= NOTCH, "the notch hides something")
     phone.do("screen 1200 540 200 0")
     phone.wait("the controls take the notch's room", lambda: phone.control("Left").left < NOTCH)
-    phone.do(f"tap Got it; kill; {SMALL_SCREEN}; launch; await Play solo")
+    phone.do(f"down 0 Throttle; await Tap DRIFT; up 0; tap Skip; await Play solo; kill; {SMALL_SCREEN}; launch; await Play solo")
     require(NAME in phone.words(), "a kill lost the name")
     phone.report("the first launch keeps clear of the notch, and the name is kept")
 

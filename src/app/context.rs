@@ -1,6 +1,7 @@
 //! What a screen may read and change.
 
 use super::driving::{Action, Driving, Pad, Scheme, Steering};
+use super::lesson::Lesson;
 use super::match_state::MatchState;
 use super::measurements::Measurements;
 use super::model_file::ModelFile;
@@ -44,6 +45,7 @@ pub(crate) struct Context {
     pub driving: Driving,
     /// The action pad shows while there is one.
     pub action: Option<Action>,
+    pub lesson: Option<Lesson>,
     /// `None` without a tilt sensor, or while it is not being listened to.
     pub tilt_rad: Option<f32>,
     /// What is being drawn, which under Auto is the governor's choice.
@@ -57,7 +59,7 @@ impl Context {
     pub(super) fn forget_match(&mut self) {
         (self.view, self.solo_link, self.match_state, self.arena_edge) = Default::default();
         self.replicas.clear();
-        self.action = None;
+        (self.action, self.lesson) = (None, None);
         self.shows_netcode_table = false;
         self.measurements.forget_match();
     }

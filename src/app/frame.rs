@@ -5,7 +5,9 @@ use std::time::Instant;
 use super::backdrop::Backdrop;
 use super::context::{Context, TextEntry};
 use super::driving::{DriverInput, Steering};
+use super::gamepad::GamepadInput;
 use super::governor::Governor;
+use super::lesson::{Lesson, Step};
 use super::measurements::Measurements;
 use super::pacer::{FrameTime, Redraw};
 use super::route::{Route, Screen, Transition};
@@ -26,6 +28,7 @@ pub(super) struct App {
     /// As the match last had it from the settings.
     profile: Profile,
     ui: Ui,
+    gamepad: GamepadInput,
     scene: Scene,
     governor: Governor,
     audio: Audio,
@@ -51,6 +54,7 @@ impl App {
             live: None,
             profile: Profile::default(),
             ui: Ui::new(window::display()),
+            gamepad: GamepadInput::default(),
             scene: Scene::new()?,
             governor: Governor::default(),
             audio: Audio::default(),
@@ -80,7 +84,7 @@ impl App {
         Ok(app)
     }
 
-    /// Asks for a name and shows the controls, unless that has been done.
+    /// Asks for a name and offers the first drive, unless that has been done.
     pub(super) fn welcome(&mut self) {
         if !self.context.settings.welcomed {
             self.open(Route::Welcome);
@@ -89,7 +93,10 @@ impl App {
 
     pub(super) fn start(&mut self, launch: Launch) -> Result<(), live::Error> {
         self.leave()?;
+        let is_taught = !launch.is_from_menu || self.context.settings.taught;
+        let lesson = Lesson::at(Step::Drive, launch.is_first_drive);
         self.live = Some(Live::start(launch)?);
+        self.context.lesson = (lesson.is_first_drive || !is_taught).then_some(lesson);
         self.profile = self.context.settings.profile();
         self.screens.clear();
         self.open(Route::Hud);
@@ -106,6 +113,7 @@ impl App {
         self.scene.clear_effects();
         let state = &mut self.context.match_state;
         let round = state.last_result.take().or(state.view.take()).map(Box::new);
+        let was_lesson = self.context.lesson.is_some_and(|lesson| lesson.is_first_drive);
         self.context.forget_match();
         let measured = live.finish();
         self.look_for_last_match();
@@ -113,7 +121,7 @@ impl App {
         if measured.recording.samples.iter().any(|sample| sample.phase.is_some()) {
             // Whoever runs a benchmark has come for its figures.
             self.open(Route::Summary(measured));
-        } else if summary::is_worth_showing(&measured) {
+        } else if !was_lesson && summary::is_worth_showing(&measured) {
             self.open(Route::Farewell { round, measured });
         }
         Ok(())
@@ -145,7 +153,7 @@ impl App {
     /// Returns how soon the next frame is needed.
     pub(super) fn frame(&mut self, time: FrameTime) -> Result<Redraw, live::Error> {
         self.open_notices();
-        let (had_input, dt_s) = (self.read_input(), time.step_s);
+        let (had_input, dt_s) = (self.read_input(time.step_s), time.step_s);
         self.choose_quality(time);
         self.play()?;
         let view = self.aim_camera(dt_s);
@@ -156,12 +164,13 @@ impl App {
             self.ui.logged(|ui| screen.frame(ui, &mut self.context))
         });
 
+        let has_focus_moved = self.ui.end();
         self.context.performance.drawn = self.draw(&view, had_shots);
         let (rig, is_stopped) = (self.scene.own_rig(), self.in_background || self.is_paused());
         feedback::give(&mut self.audio, &self.context, &rig, self.ui.clicked, is_stopped);
         self.count_frame();
 
-        let moved = !matches!(next, Transition::Stay);
+        let moved = has_focus_moved || !matches!(next, Transition::Stay);
         self.navigate(next)?;
         self.hold_hardware();
         self.save_settings();
@@ -212,20 +221,28 @@ impl App {
     }
 
     /// Returns whether there was any.
-    fn read_input(&mut self) -> bool {
+    fn read_input(&mut self, dt_s: f32) -> bool {
         self.ui.begin(window::display());
         let (events, typed) = (platform::poll_events(), input::typed_keys());
         let had_input = !events.is_empty() || !typed.is_empty();
-        if !matches!(self.context.text_entry, TextEntry::Open(_)) {
+        let is_typing = matches!(self.context.text_entry, TextEntry::Open(_));
+        if !is_typing {
             self.ui.typed = typed;
         }
+        self.gamepad.begin_frame();
         for event in events {
             match event {
                 Event::Pause => self.enter_background(),
                 Event::Resume => self.in_background = false,
+                Event::Gamepad(gamepad) => self.gamepad.handle(gamepad),
+                Event::Touch(_) => self.gamepad.is_in_use = false,
                 _ => {}
             }
             input::handle_event(event, &mut self.ui, &mut self.context.text_entry);
+        }
+        if !is_typing {
+            let is_driving = self.screens.len() == 1 && self.context.view.is_some();
+            self.gamepad.work(&mut self.ui, is_driving, dt_s);
         }
 
         // While the sensor rests, the controls stay laid out for tilt.
@@ -278,10 +295,14 @@ impl App {
         let own = context.view.as_ref().and_then(|view| view.vehicles.first());
         let controls = match own {
             Some(own) if self.screens.len() == 1 && !self.in_background => {
-                let keys = input::driving_keys();
+                let mut keys = input::driving_keys();
+                self.gamepad.is_in_use &= keys.is_empty();
+                let (buttons, sticks) = self.gamepad.driving();
+                keys.extend(buttons);
                 let driver = DriverInput {
                     fingers: &self.ui.fingers,
                     keys: &keys,
+                    sticks: self.gamepad.is_in_use.then_some(sticks),
                     tilt_rad: context.tilt_rad,
                 };
                 context.driving.read(context.scheme(own.kind), self.ui.safe(), driver)
@@ -334,13 +355,14 @@ impl App {
             Transition::Start(launch) => self.start(*launch)?,
             Transition::Leave => self.leave()?,
         }
-        self.ui.fingers.change_screen();
+        self.ui.change_screen();
+        self.gamepad.change_screen();
         Ok(())
     }
 
     fn open(&mut self, route: Route) {
         self.screens.push(screens::open(route, &self.context.settings));
-        self.ui.fingers.change_screen();
+        self.ui.change_screen();
     }
 
     fn save_settings(&mut self) {
@@ -369,7 +391,12 @@ impl App {
         let is_swinging = self.context.view.is_none() && self.backdrop.is_moving();
         if self.in_background {
             Redraw::OnInput
-        } else if just_changed || is_playing || is_showing || is_swinging {
+        } else if just_changed
+            || is_playing
+            || is_showing
+            || is_swinging
+            || self.gamepad.is_repeating()
+        {
             Redraw::Animated
         } else {
             // miniquad's X11 loop can sleep through a release that came during its last frame.

@@ -19,6 +19,7 @@ pub(super) fn handle_event(event: Event, ui: &mut Ui, text_entry: &mut TextEntry
             }
         }
         Event::Pause | Event::Resume => ui.fingers.cancel_all(),
+        Event::Gamepad(_) => {}
         Event::Back => ui.typed.push(Typed::Back),
         Event::TextEdited(text) => *text_entry = TextEntry::Open(text),
         Event::TextEntered(text) => *text_entry = text.map_or(TextEntry::Closed, TextEntry::Done),
@@ -40,5 +41,5 @@ pub(super) fn typed_keys() -> Vec<Typed> {
 /// A key that went down and up within one frame still counts for it.
 pub(super) fn driving_keys() -> Vec<Pad> {
     let is_down = |&key: &KeyCode| is_key_down(key) || is_key_pressed(key);
-    BINDINGS.iter().filter(|(_, keys)| keys.iter().any(is_down)).map(|&(pad, _)| pad).collect()
+    BINDINGS.iter().filter(|(_, keys, _)| keys.iter().any(is_down)).map(|&(pad, ..)| pad).collect()
 }

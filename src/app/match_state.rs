@@ -1,6 +1,7 @@
 //! What the screens know of the match.
 
 use super::crash_clip::CrashRecorder;
+use super::gaps::Gaps;
 use super::settings::Settings;
 use super::spectator::Spectator;
 use crate::live::{Invitation, Trouble};
@@ -16,6 +17,7 @@ pub(crate) struct MatchState {
     pub can_share_app: bool,
     /// The round in which the player last beat its best lap.
     pub best_lap_round: Option<u32>,
+    pub gaps: Gaps,
     pub crashes: CrashRecorder,
     /// The latest round that ended.
     pub last_result: Option<MatchView>,
@@ -30,6 +32,7 @@ impl MatchState {
     pub(super) fn remember(&mut self, frame: &View) {
         let Some(view) = &self.view else { return };
         self.spectator.update(frame, view);
+        self.gaps.follow(view);
         self.crashes.handle_frame(frame, view.round.0, matches!(view.phase, Phase::Running { .. }));
         if view.is_agreed {
             self.last_result = Some(view.clone());

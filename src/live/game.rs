@@ -224,7 +224,7 @@ fn first_commands(launch: &Launch, entry: Entry) -> Vec<MatchCommand> {
         commands.push(MatchCommand::Rules(launch.rules()));
     }
     match launch.role {
-        Role::Solo if launch.mode == MatchMode::Roam => {}
+        Role::Solo if launch.mode == MatchMode::Roam || launch.is_first_drive => {}
         Role::Solo => commands.push(MatchCommand::Start),
         Role::Host | Role::Join(_) => commands.push(MatchCommand::Ready(!launch.is_from_menu)),
     }

@@ -39,6 +39,8 @@ pub(crate) struct Launch {
     pub autopilot: bool,
     /// The menu's player has one identity under any name, and says when it is ready.
     pub is_from_menu: bool,
+    /// Solo play that stays in its warm-up, for the lesson.
+    pub is_first_drive: bool,
     /// Do without DNS-SD, which announces the match and finds lost players.
     pub no_discovery: bool,
     /// `None` is three in solo play, and otherwise none.

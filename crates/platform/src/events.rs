@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 use glam::Vec2;
 
+use super::Gamepad;
+
 /// More fingers than this are ignored. Touch screens report ten at most.
 const MAX_FINGERS: usize = 16;
 /// Past this many unread events, new presses and moves are dropped. Releases never are.
@@ -17,6 +19,8 @@ static QUEUE: Mutex<EventQueue> = Mutex::new(EventQueue::new());
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Touch(Touch),
+    /// What a gamepad holds has changed. A pause releases it all.
+    Gamepad(Gamepad),
     /// The app is leaving the screen, and this frame is the last until `Resume`. Every finger has
     /// been cancelled. The system may end the process without further notice, so save now.
     Pause,
@@ -58,6 +62,7 @@ pub(super) struct EventQueue {
     unread: Vec<Event>,
     /// The latest touch of each finger that is down.
     fingers: Vec<Touch>,
+    gamepad: Gamepad,
     paused: bool,
     /// Until then, the game wants no frame unless there is an event.
     pub(super) rest_until: Option<Instant>,
@@ -70,6 +75,7 @@ impl EventQueue {
         Self {
             unread: Vec::new(),
             fingers: Vec::new(),
+            gamepad: Gamepad::RELEASED,
             paused: false,
             rest_until: None,
             skip_until: None,
@@ -79,10 +85,12 @@ impl EventQueue {
     pub(super) fn push(&mut self, event: Event) {
         match event {
             Event::Touch(touch) => self.push_touch(touch),
+            Event::Gamepad(gamepad) => self.push_gamepad(gamepad.steadied()),
             Event::Pause | Event::Resume => {
                 let paused = event == Event::Pause;
                 if self.paused != paused {
                     self.cancel_fingers();
+                    self.push_gamepad(Gamepad::RELEASED);
                     self.paused = paused;
                     self.unread.push(event);
                 }
@@ -148,6 +156,19 @@ impl EventQueue {
         self.unread.push(Event::Touch(touch));
     }
 
+    fn push_gamepad(&mut self, gamepad: Gamepad) {
+        if self.paused || std::mem::replace(&mut self.gamepad, gamepad) == gamepad {
+            return;
+        }
+        // With no room it replaces the latest, so that a release is never lost.
+        let is_full = !self.has_room();
+        let mut unread = self.unread.iter_mut().rev();
+        match unread.find(|event| matches!(event, Event::Gamepad(_))).filter(|_| is_full) {
+            Some(latest) => *latest = Event::Gamepad(gamepad),
+            None => self.unread.push(Event::Gamepad(gamepad)),
+        }
+    }
+
     fn has_room(&self) -> bool {
         self.unread.len() < MAX_UNREAD
     }
@@ -210,6 +231,15 @@ mod tests {
         assert_eq!(queue.rest_left(start + second), None);
         queue.push(Event::Pause);
         assert_eq!(queue.rest_left(start), None);
+    }
+
+    #[test]
+    fn a_gamepad_at_rest_says_nothing_and_a_pause_releases_it_even_in_a_flood() {
+        let pad = |buttons, x| Event::Gamepad(Gamepad { buttons, sticks: [Vec2::new(x, 0.0); 2] });
+        assert_eq!(queued([pad(0, 0.05), pad(0, f32::NAN)]), []);
+        let flood = (0..5000).map(|count| pad(1 + count % 2, 7.0));
+        let output = queued(flood.chain([Event::Pause, pad(1, 0.0)]));
+        assert_eq!(output[MAX_UNREAD - 2..], [pad(1, 1.0), pad(0, 0.0), Event::Pause]);
     }
 
     #[test]

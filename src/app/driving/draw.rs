@@ -5,9 +5,8 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Vec2, vec2};
 
 use super::layout::TRAVEL;
-use super::{Action, Driving, Pad, Scheme};
+use super::{Action, Driving, Hands, Pad, Scheme};
 use crate::app::colour::Colour;
-use crate::app::model_file::Cockpit;
 use crate::app::ui::theme::{ACCENT, INK};
 use crate::app::ui::{Icon, Rect, Text, Ui};
 use shunt_sim::Charge;
@@ -19,9 +18,7 @@ const CHARGE: Colour = Colour::hex(0x4fd8ff);
 
 impl Driving {
     pub(crate) fn draw(&self, ui: &mut Ui, scheme: Scheme, charge: Charge) {
-        // These two also say what the player has, so they stay when the keyboard hides the rest.
-        let is_shown = |pad| !self.on_keyboard || matches!(pad, Pad::Boost | Pad::Action);
-        for (pad, rect) in scheme.pads(ui.safe()).into_iter().filter(|&(pad, _)| is_shown(pad)) {
+        for (pad, rect) in scheme.pads(ui.safe()).into_iter().filter(|&(pad, _)| self.shows(pad)) {
             ui.reserve(rect, &format!("{pad:?}"));
             let (held, push) = (self.holds(pad), self.push(pad));
             match (pad, scheme.action) {
@@ -36,25 +33,46 @@ impl Driving {
                 (Pad::Horn, _) => small(ui, rect, Icon::Horn, held),
                 (Pad::Camera, _) if scheme.has_ball => small(ui, rect, Icon::Ball, held),
                 (Pad::Camera, _) => small(ui, rect, Icon::Behind, held),
-                _ => button(ui, rect, face(pad, scheme.cockpit), held, [RIM, Colour::WHITE]),
+                _ => button(
+                    ui,
+                    rect,
+                    (icon(pad), pad.caption(scheme.cockpit)),
+                    held,
+                    [RIM, Colour::WHITE],
+                ),
             }
-            if let Some(key) = pad.key_name().filter(|_| self.on_keyboard) {
+            if let Some(key) = self.hands.key_name(pad) {
                 ui.floating(|ui| ui.key_cap(rect.at(0.5, 0.0) - Vec2::Y * 1.2, &key));
             }
         }
     }
+
+    /// Rings that spread from a pad, to draw the eye to it.
+    pub(crate) fn point_at(&self, ui: &mut Ui, scheme: Scheme, pad: Pad, time_s: f32) {
+        let pads = scheme.pads(ui.safe());
+        let Some(&(_, rect)) = pads.iter().find(|it| it.0 == pad && self.shows(pad)) else {
+            return;
+        };
+        for age in [0.0, (1.3 * time_s).fract()] {
+            let out = 0.3 + 2.2 * age;
+            ui.canvas.outline(rect.inset(-out, -out), 3.6 + out, 0.7, ACCENT.faded(1.0 - age));
+        }
+    }
+
+    /// Two pads also say what the player has, so they stay when keys or a gamepad hide the rest.
+    fn shows(&self, pad: Pad) -> bool {
+        self.hands == Hands::Touch || matches!(pad, Pad::Boost | Pad::Action)
+    }
 }
 
-fn face(pad: Pad, cockpit: &Cockpit) -> (Option<Icon>, &str) {
-    match (pad, cockpit) {
-        (Pad::Left, _) => (Some(Icon::Left), ""),
-        (Pad::Right, _) => (Some(Icon::Right), ""),
-        (Pad::Climb, _) => (Some(Icon::Up), "CLIMB"),
-        (Pad::Sink, _) => (Some(Icon::Down), "SINK"),
-        (Pad::Throttle, Cockpit::Pedals { throttle, .. }) => (Some(Icon::Up), throttle),
-        (Pad::Brake, Cockpit::Pedals { brake, .. }) => (Some(Icon::Down), brake),
-        (Pad::Handbrake, Cockpit::Pedals { handbrake: Some(caption), .. }) => (None, caption),
-        _ => (Some(Icon::Pause), "COAST"),
+fn icon(pad: Pad) -> Option<Icon> {
+    match pad {
+        Pad::Left => Some(Icon::Left),
+        Pad::Right => Some(Icon::Right),
+        Pad::Climb | Pad::Throttle => Some(Icon::Up),
+        Pad::Sink | Pad::Brake => Some(Icon::Down),
+        Pad::Coast => Some(Icon::Pause),
+        _ => None,
     }
 }
 

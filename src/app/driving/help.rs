@@ -1,6 +1,7 @@
-//! What each control does, for a player who has not seen it before.
+//! The controls in words, for whatever the player drives with.
 
-use super::layout::Pad;
+use super::bindings::Hands;
+use super::layout::{Pad, Scheme, Steering};
 use crate::app::model_file::Cockpit;
 
 pub(crate) const KEYS_HELP: &str = "Keys: arrows or WASD drive, Space drifts or climbs, Shift sinks, B boosts, \
@@ -8,24 +9,44 @@ pub(crate) const KEYS_HELP: &str = "Keys: arrows or WASD drive, Space drifts or 
 
 impl Pad {
     /// It names a pedal as this vehicle's cockpit does.
-    pub(crate) fn help(self, cockpit: &Cockpit) -> String {
+    pub(super) fn caption(self, cockpit: &Cockpit) -> &str {
         match (self, cockpit) {
-            (Self::Left | Self::Right, _) => "Hold an arrow to steer".into(),
-            (Self::Wheel, _) => "Slide your thumb across the wheel".into(),
-            (Self::Stick, _) => "Push the stick to fly and turn".into(),
-            (Self::Climb | Self::Sink, _) => "Hold CLIMB or SINK to change height".into(),
-            (Self::Lever, _) => "Slide the lever to climb and sink".into(),
-            (Self::Boost, Cockpit::Flight { .. }) => "Hard turns and hits charge BOOST".into(),
-            (Self::Boost, _) => "Drifts, jumps and hits charge BOOST".into(),
-            (Self::Coast, _) => "Hold COAST to lift off".into(),
-            (Self::Throttle, Cockpit::Pedals { throttle, .. }) => {
-                format!("Hold {throttle} to drive")
+            (Self::Climb, _) => "CLIMB",
+            (Self::Sink, _) => "SINK",
+            (Self::Boost, _) => "BOOST",
+            (Self::Coast, _) => "COAST",
+            (Self::Throttle, Cockpit::Pedals { throttle, .. }) => throttle,
+            (Self::Brake, Cockpit::Pedals { brake, .. }) => brake,
+            (Self::Handbrake, Cockpit::Pedals { handbrake: Some(caption), .. }) => caption,
+            _ => "",
+        }
+    }
+}
+
+impl Hands {
+    /// How to use a pad. [`Pad::Throttle`] stands for moving and steering, and [`Pad::Climb`] for height.
+    pub(crate) fn help(self, pad: Pad, scheme: Scheme) -> String {
+        let name = |pad: Pad| self.key_name(pad).unwrap_or(pad.caption(scheme.cockpit).into());
+        let is_flying = matches!(scheme.cockpit, Cockpit::Flight { .. });
+        let steering = match (self, scheme.steering) {
+            (Self::Gamepad, _) => "the left stick",
+            (Self::Keyboard, _) => "the arrow keys",
+            _ if is_flying => "the stick",
+            (_, Steering::Buttons) => "the arrows",
+            (_, Steering::Wheel) => "the wheel",
+            (_, Steering::Tilt) => "a tilt",
+        };
+        match (pad, self, scheme.cockpit) {
+            (Pad::Throttle, ..) if is_flying => format!("Fly and turn with {steering}"),
+            (Pad::Throttle, ..) if scheme.auto_accelerate => format!("Steer with {steering}"),
+            (Pad::Throttle, ..) => format!("Hold {}, steer with {steering}", name(pad)),
+            (Pad::Climb, Self::Gamepad, _) => "The right stick climbs and sinks".into(),
+            (Pad::Climb, Self::Touch, Cockpit::Flight { lever: true }) => {
+                "The lever climbs and sinks".into()
             }
-            (Self::Brake, Cockpit::Pedals { brake, .. }) => format!("{brake} stops, then reverses"),
-            (Self::Handbrake, Cockpit::Pedals { handbrake: Some(name), .. }) => {
-                format!("Tap {name} in a turn to slide")
-            }
-            _ => String::new(),
+            (Pad::Climb, ..) => format!("{} and {} set the height", name(pad), name(Pad::Sink)),
+            (Pad::Handbrake, ..) => format!("Tap {} in a turn to slide", name(pad)),
+            _ => format!("Hold {} for more speed", name(pad)),
         }
     }
 }

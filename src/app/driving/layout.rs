@@ -24,6 +24,11 @@ pub(crate) enum Steering {
     Tilt,
 }
 
+impl Steering {
+    pub(crate) const NAMES: [(Self, &str); 3] =
+        [(Self::Buttons, "Buttons"), (Self::Wheel, "Wheel"), (Self::Tilt, "Tilt")];
+}
+
 /// What [`Pad::Action`] does in this round.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Action {

@@ -1,4 +1,4 @@
-//! Turns thumbs, tilt and keys into [`Controls`]. It needs no window.
+//! Turns thumbs, tilt, keys and a gamepad into [`Controls`]. It needs no window.
 
 mod bindings;
 mod draw;
@@ -7,7 +7,7 @@ mod layout;
 
 use glam::{Vec2, vec2};
 
-pub(crate) use self::bindings::BINDINGS;
+pub(crate) use self::bindings::{BINDINGS, Hands};
 pub(crate) use self::help::KEYS_HELP;
 pub(crate) use self::layout::{Action, BETWEEN_THUMBS, Pad, Scheme, Steering};
 use super::model_file::Cockpit;
@@ -26,8 +26,10 @@ const FULL_LOCK_TILT_RAD: f32 = 0.45;
 #[derive(Clone, Copy)]
 pub(crate) struct DriverInput<'a> {
     pub fingers: &'a Fingers,
-    /// The pads whose keys are down.
+    /// The pads whose keys or gamepad buttons are down.
     pub keys: &'a [Pad],
+    /// A gamepad's, while it is what the player used last.
+    pub sticks: Option<[Vec2; 2]>,
     pub tilt_rad: Option<f32>,
 }
 
@@ -36,8 +38,8 @@ pub(crate) struct Driving {
     /// The pads in use, each with how far it is pushed: x to the right and y up, from -1 to 1.
     held: Vec<(Pad, Vec2)>,
     held_before: Vec<(Pad, Vec2)>,
-    /// The pads are hidden from the first key until the next touch.
-    on_keyboard: bool,
+    /// The pads are hidden from the first key or button until the next touch.
+    pub hands: Hands,
 }
 
 impl Driving {
@@ -45,12 +47,21 @@ impl Driving {
         let pads = scheme.pads(safe);
         self.release();
         self.held.extend(driver.fingers.iter().filter_map(|finger| pad_under(finger, &pads)));
-        self.on_keyboard = (self.on_keyboard || !driver.keys.is_empty()) && self.held.is_empty();
+        self.hands = match self.hands {
+            _ if !self.held.is_empty() => Hands::Touch,
+            _ if driver.sticks.is_some() => Hands::Gamepad,
+            _ if !driver.keys.is_empty() => Hands::Keyboard,
+            Hands::Keyboard => Hands::Keyboard,
+            _ => Hands::Touch,
+        };
         // One thumb cannot hold two pedals, so the pads above them keep the power on.
         let is_above = self.holds(Pad::Handbrake) || self.holds(Pad::Action);
         self.held.extend(driver.keys.iter().map(|&pad| (pad, Vec2::ZERO)));
+        let sticks = [Pad::Stick, Pad::Lever].into_iter().zip(driver.sticks.unwrap_or_default());
+        self.held.extend(sticks.filter(|&(_, push)| push != Vec2::ZERO));
 
-        let tilt = driver.tilt_rad.filter(|_| scheme.steering == Steering::Tilt);
+        let is_tilting = scheme.steering == Steering::Tilt && self.hands != Hands::Gamepad;
+        let tilt = driver.tilt_rad.filter(|_| is_tilting);
         let stick = self.push(Pad::Stick);
         let turns = [stick.x, self.push(Pad::Wheel).x, tilt.unwrap_or(0.0) / FULL_LOCK_TILT_RAD];
         let analogue: f32 = turns.map(|turn| shaped(turn, scheme.sensitivity)).iter().sum();

@@ -13,6 +13,7 @@ struct Phone {
     driving: Driving,
     scheme: Scheme<'static>,
     tilt_rad: f32,
+    sticks: Option<[Vec2; 2]>,
 }
 
 impl Phone {
@@ -25,6 +26,7 @@ impl Phone {
             driving: Driving::default(),
             scheme,
             tilt_rad: 0.0,
+            sticks: None,
         }
     }
 
@@ -56,8 +58,12 @@ impl Phone {
     }
 
     fn frame(&mut self) -> Controls {
-        let driver =
-            DriverInput { fingers: &self.ui.fingers, keys: &[], tilt_rad: Some(self.tilt_rad) };
+        let driver = DriverInput {
+            fingers: &self.ui.fingers,
+            keys: &[],
+            sticks: self.sticks,
+            tilt_rad: Some(self.tilt_rad),
+        };
         let controls = self.driving.read(self.scheme, self.ui.safe(), driver);
         self.ui.begin(self.ui.display);
         controls
@@ -268,4 +274,13 @@ fn sensitivity_changes_a_half_turn_and_never_costs_full_lock() {
     let [low, usual, high] = [0.5, 1.0, 2.0].map(|sensitivity| steer(sensitivity, 0.5));
     assert!(0.0 < low && low < 0.5 * usual && high > 2.0 * usual);
     assert_eq!([steer(0.5, -1.0), steer(2.0, 0.05)], [-1.0, 0.0]);
+}
+
+#[test]
+fn a_gamepads_sticks_steer_and_fly_whatever_the_phones_tilt() {
+    for (kind, throttle, lift) in [(Kind::Car, 0.0, 0.0), (Kind::Drone, 1.0, -1.0)] {
+        let mut phone = Phone::new(kind, Steering::Tilt, false);
+        (phone.tilt_rad, phone.sticks) = (-1.0, Some([Vec2::ONE, Vec2::NEG_Y]));
+        assert_eq!(phone.frame(), Controls { throttle, steer: 1.0, lift, ..Controls::default() });
+    }
 }

@@ -26,7 +26,7 @@ impl Screen for Pause {
         }
         let mut rows = body.grid(1, 3 + usize::from(is_solo));
         let mut row = || rows.next().unwrap_or_default();
-        let mut next = Transition::back_if(ui.was_typed(Typed::Back));
+        let mut next = Transition::back_if(ui.was_typed(Typed::Back) || ui.was_typed(Typed::Enter));
         if ui.menu_button(row(), Icon::Play, "Drive on", Tone::Primary) {
             next = Transition::Back;
         }

@@ -57,9 +57,7 @@ fn driver(ui: &mut Ui, mut body: Rect, context: &mut Context) {
 }
 
 fn controls(ui: &mut Ui, mut body: Rect, settings: &mut Settings) {
-    let schemes =
-        [(Steering::Buttons, "Buttons"), (Steering::Wheel, "Wheel"), (Steering::Tilt, "Tilt")];
-    ui.setting(&mut body, "Steering", &schemes, &mut settings.steering);
+    ui.setting(&mut body, "Steering", &Steering::NAMES, &mut settings.steering);
     ui.switch(&mut body, "Auto-accelerate", &mut settings.auto_accelerate);
     ui.switch(&mut body, "Left-handed", &mut settings.left_handed);
     let [left, right] = body.cut_top(THUMB).columns();

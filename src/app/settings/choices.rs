@@ -1,6 +1,6 @@
 //! The player's choices.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,10 @@ pub(crate) struct Settings {
     pub last_address: String,
     /// The first launch's pages have been seen.
     pub welcomed: bool,
+    /// The first drive's lesson has been finished or skipped.
+    pub taught: bool,
+    /// The kinds of vehicle whose controls have been shown.
+    pub driven: BTreeSet<String>,
     /// By map and vehicle, such as `island-car`.
     pub best_laps_ms: BTreeMap<String, u32>,
 }
@@ -78,6 +82,8 @@ impl Default for Settings {
             record: true,
             last_address: String::new(),
             welcomed: false,
+            taught: false,
+            driven: BTreeSet::new(),
             best_laps_ms: BTreeMap::new(),
         }
     }

@@ -7,6 +7,7 @@ pub(crate) mod atlas;
 pub(crate) mod canvas;
 mod display;
 mod fingers;
+mod focus;
 mod font;
 mod icon;
 mod layout_check;
@@ -20,11 +21,15 @@ use glam::Vec2;
 use self::canvas::Canvas;
 pub(crate) use self::display::Display;
 pub(crate) use self::fingers::{Finger, Fingers};
+pub(crate) use self::focus::Reach;
+use self::focus::{Focus, Rank};
 pub(crate) use self::icon::Icon;
 use self::layout_check::{Element, LayoutCheck};
 pub(crate) use self::rect::Rect;
+use self::theme::{CORNER, INK};
 pub(crate) use self::theme::{GAP, LEGIBLE, THUMB, Text};
 pub(crate) use self::widgets::Tone;
+use super::colour::Colour;
 
 /// How far a finger may stray from a button and still press it, in UI units.
 const STRAY: f32 = 3.0;
@@ -33,6 +38,7 @@ pub(crate) struct Ui {
     pub canvas: Canvas,
     pub display: Display,
     pub fingers: Fingers,
+    pub focus: Focus,
     /// Keys typed since the last frame.
     pub typed: Vec<Typed>,
     /// Something was pressed in this frame.
@@ -62,8 +68,8 @@ pub(crate) struct Press {
 impl Ui {
     pub(crate) fn new(display: Display) -> Self {
         let canvas = Canvas::new(display.unit_px());
-        let (fingers, typed) = Default::default();
-        Self { canvas, display, fingers, typed, clicked: false, layout_check: None }
+        let (fingers, focus, typed) = Default::default();
+        Self { canvas, display, fingers, focus, typed, clicked: false, layout_check: None }
     }
 
     /// Forgets the last frame's picture, and the input that it used.
@@ -73,6 +79,27 @@ impl Ui {
         self.fingers.end_frame();
         self.typed.clear();
         self.clicked = false;
+        self.focus.controls.clear();
+        (self.focus.step, self.focus.is_pressed) = Default::default();
+    }
+
+    /// Moves and draws the focus, once the screen has named its controls. Returns whether it moved.
+    pub(crate) fn end(&mut self) -> bool {
+        let has_moved = self.focus.end_frame();
+        if let Some(on) = self.focus.on {
+            self.canvas.outline(on.inset(-0.9, -0.9), CORNER + 0.9, 1.0, INK);
+            self.canvas.outline(on.inset(-0.7, -0.7), CORNER + 0.7, 0.6, Colour::WHITE);
+        }
+        if let Some(on) = self.focus.on.filter(|_| self.focus.reach == Reach::Primary) {
+            self.floating(|ui| ui.key_cap(on.at(1.0, 0.0), "A"));
+        }
+        has_moved
+    }
+
+    /// What is already held was not meant for what shows next.
+    pub(crate) fn change_screen(&mut self) {
+        self.fingers.change_screen();
+        self.focus.change_screen();
     }
 
     pub(crate) fn safe(&self) -> Rect {
@@ -86,7 +113,9 @@ impl Ui {
     /// Makes `rect` pressable, for a widget that draws itself. `name` identifies it in faults.
     pub(crate) fn press(&mut self, rect: Rect, name: &str) -> Press {
         self.note(Element::Target, rect, name);
-        let mut press = Press::default();
+        self.focus.controls.push((rect, Rank::Plain));
+        let is_chosen = self.focus.is_pressed && self.focus.is_on(rect);
+        let mut press = Press { finger: None, held: is_chosen, clicked: is_chosen };
         for finger in self.fingers.iter().filter(|f| !f.inherited && rect.contains(f.start)) {
             let over = rect.distance(finger.at) <= STRAY;
             press.finger = Some(finger.at);

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use glam::{Vec2, vec2};
 
+use super::focus::Rank;
 use super::theme::{ACCENT, ACCENT_DEEP, BUTTON, CORNER, INK, MUTED, PANEL};
 use super::{Icon, Rect, THUMB, Text, Typed, Ui};
 use crate::app::colour::Colour;
@@ -58,6 +59,7 @@ impl Ui {
         let mut body = self.safe().centred(LARGEST_PAGE[0], LARGEST_PAGE[1]);
         let mut heading = body.cut_top(THUMB);
         let back = self.icon_button(heading.cut_left(THUMB + 2.0), Icon::Left, Tone::Plain);
+        self.focus.rank_last(Rank::Back);
         (heading, body, back || self.was_typed(Typed::Back))
     }
 
@@ -86,6 +88,7 @@ impl Ui {
     pub(crate) fn tile(&mut self, rect: Rect, name: &str, tone: Tone) -> (Rect, bool) {
         if tone == Tone::Disabled {
             self.reserve(rect, name);
+            self.focus.controls.push((rect, Rank::Disabled));
             self.canvas.rounded(rect, CORNER, BUTTON.faded(0.45));
             return (rect, false);
         }
@@ -95,6 +98,7 @@ impl Ui {
             return (rect, press.clicked);
         }
         let (top, bottom) = if tone == Tone::Primary {
+            self.focus.rank_last(Rank::Primary);
             (ACCENT, ACCENT_DEEP)
         } else {
             (BUTTON.shaded(1.25), BUTTON)
@@ -196,6 +200,10 @@ impl Ui {
         if let Some(finger) = self.press(rect, name).finger {
             let along = span * ((finger.x - inner.x) / inner.w).clamp(0.0, 1.0);
             *value = range.start() + step * (along / step).round();
+        }
+        if self.focus.is_on(rect) && self.focus.step.x != 0.0 {
+            let turned = *value + step * std::mem::take(&mut self.focus.step.x);
+            *value = turned.clamp(*range.start(), *range.end());
         }
         self.panel(rect);
         let mut caption = Rect { h: inner.h / 2.0, ..inner }.inset(-0.5, 0.0);

@@ -15,6 +15,7 @@
     <!-- miniquad asks for version 2, and then draws with calls of version 3. -->
     <uses-feature android:glEsVersion="0x00030000" android:required="true" />
     <uses-feature android:name="android.hardware.touchscreen.multitouch.distinct" android:required="true" />
+    <uses-feature android:name="android.hardware.gamepad" android:required="false" />
     <uses-feature android:name="android.hardware.wifi" android:required="false" />
 
     <!-- A backup restored to a second phone would give two players one identity. -->

@@ -16,6 +16,7 @@ import android.graphics.Insets;
 import android.graphics.Rect;
 import android.graphics.drawable.AdaptiveIconDrawable;
 import android.view.DisplayCutout;
+import android.view.InputDevice;
 import android.view.KeyEvent;
 import android.view.MotionEvent;
 import android.view.View;
@@ -141,6 +142,28 @@ public class ActivityTest extends Launched {
         assertEquals(List.of(new Rect(0, 0, 2400, 1080)), view().getSystemGestureExclusionRects());
         view().layout(0, 0, 1800, 1400);
         assertEquals(List.of(new Rect(0, 0, 1800, 1400)), view().getSystemGestureExclusionRects());
+    }
+
+    @Test
+    public void aGamepadsKeysAndAxesAreOneStateWhichACancellationReleases() {
+        activity.get().dispatchKeyEvent(new KeyEvent(KeyEvent.ACTION_DOWN, KeyEvent.KEYCODE_BUTTON_B));
+        push(MotionEvent.ACTION_MOVE, InputDevice.SOURCE_MOUSE);
+        push(MotionEvent.ACTION_MOVE, InputDevice.SOURCE_JOYSTICK);
+        assertTrue(activity.get().dispatchKeyEvent(new KeyEvent(KeyEvent.ACTION_UP, KeyEvent.KEYCODE_BUTTON_B)));
+        push(MotionEvent.ACTION_CANCEL, InputDevice.SOURCE_JOYSTICK);
+        assertEquals(List.of("10 0.0", "10010000010 0.5", "10010000000 0.5", "0 0.0"), FakeGame.gamepads);
+    }
+
+    /** The left stick is half right, the right trigger is in, and the cross is up. */
+    private void push(int action, int source) {
+        MotionEvent.PointerProperties[] pointers = {new MotionEvent.PointerProperties()};
+        MotionEvent.PointerCoords[] axes = {new MotionEvent.PointerCoords()};
+        pointers[0].id = 0;
+        axes[0].setAxisValue(MotionEvent.AXIS_X, 0.5f);
+        axes[0].setAxisValue(MotionEvent.AXIS_GAS, 1);
+        axes[0].setAxisValue(MotionEvent.AXIS_HAT_Y, -1);
+        activity.get().dispatchGenericMotionEvent(
+                MotionEvent.obtain(0, 0, action, 1, pointers, axes, 0, 0, 1, 1, 0, 0, source, 0));
     }
 
     /** There is one finger at each of `xs`. */

@@ -16,6 +16,7 @@ public class FakeGame {
     static final List<Integer> events = new ArrayList<>();
     static final List<String> touches = new ArrayList<>();
     static final List<String> texts = new ArrayList<>();
+    static final List<String> gamepads = new ArrayList<>();
     static int backs;
     static float pixelsPerMm;
     static List<Integer> insets;
@@ -25,6 +26,7 @@ public class FakeGame {
         events.clear();
         touches.clear();
         texts.clear();
+        gamepads.clear();
         backs = 0;
         insets = null;
         upward = null;
@@ -45,6 +47,11 @@ public class FakeGame {
     protected static void touch(int finger, int phase, float x, float y) {
         String[] phases = {"down", "move", "up", "cancel"};
         touches.add(finger + " " + phases[phase] + " " + (int) x + " " + (int) y);
+    }
+
+    @Implementation
+    protected static void gamepadChanged(int buttons, float leftX, float leftY, float rightX, float rightY) {
+        gamepads.add(Integer.toBinaryString(buttons) + " " + leftX);
     }
 
     @Implementation

@@ -12,7 +12,7 @@ use super::frames::Frames;
 use super::host;
 use super::lifecycle::{ActivityEvent, Lifecycle, Step};
 use crate::events::queue;
-use crate::{Event, Insets, Screen, Touch, TouchPhase};
+use crate::{Event, Gamepad, Insets, Screen, Touch, TouchPhase};
 
 static STATE: Mutex<State> = Mutex::new(State {
     lifecycle: Lifecycle::new(),
@@ -142,6 +142,20 @@ extern "system" fn Java_shunt_android_Game_touch(
     };
     let finger = finger.cast_unsigned().into();
     deliver(Event::Touch(Touch { finger, phase, position_px: Vec2::new(x, y) }));
+}
+
+#[unsafe(no_mangle)]
+extern "system" fn Java_shunt_android_Game_gamepadChanged(
+    _: JNIEnv,
+    _: JClass,
+    buttons: jint,
+    left_x: jfloat,
+    left_y: jfloat,
+    right_x: jfloat,
+    right_y: jfloat,
+) {
+    let sticks = [Vec2::new(left_x, -left_y), Vec2::new(right_x, -right_y)];
+    deliver(Event::Gamepad(Gamepad { buttons: buttons as u16, sticks }));
 }
 
 #[unsafe(no_mangle)]

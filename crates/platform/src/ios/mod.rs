@@ -4,6 +4,7 @@
 //! cycle, the frame clock and the touches.
 
 mod dialogs;
+mod gamepad;
 mod gl_view;
 mod holds;
 mod readings;

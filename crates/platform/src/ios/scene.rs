@@ -19,7 +19,7 @@ use objc2_ui_kit::{
 };
 
 use super::gl_view::{FOUR_SAMPLES, GlView, gl_view};
-use super::{holds, view};
+use super::{gamepad, holds, view};
 use crate::events::queue;
 use crate::sound::{AudioEvent, audio_session};
 use crate::{Event, crash};
@@ -55,6 +55,8 @@ define_class!(
 
         #[unsafe(method(step:))]
         fn step(&self, _link: &CADisplayLink) {
+            let gamepad = gamepad::read();
+            queue().push(Event::Gamepad(gamepad));
             let resting = queue().rest_left(Instant::now()).is_some();
             if !resting {
                 self.draw_frame();

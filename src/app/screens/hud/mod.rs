@@ -1,5 +1,6 @@
 //! What is drawn over the game while driving.
 
+mod coach;
 mod damage;
 mod joining;
 mod legend;
@@ -18,10 +19,11 @@ use crate::app::route::{Route, Screen, Transition};
 use crate::app::ui::theme::{ACCENT, BAD, CORNER, INK};
 use crate::app::ui::{GAP, Icon, Rect, THUMB, Text, Tone, Typed, Ui};
 use shunt_game::{Phase, VehicleView};
-use shunt_sim::MotionExt;
+use shunt_sim::{Kind, MotionExt};
 
 const MINIMAP_SIDE: f32 = 22.0;
-const SIDE_WIDTH: f32 = 22.0;
+/// On the smallest phone, and at most.
+const SIDE_WIDTH: [f32; 2] = [22.0, 26.0];
 /// Whoever comes back from a menu later than this after a round goes straight to its results.
 const REPLAY_WITHIN_S: f64 = 3.0;
 
@@ -30,6 +32,8 @@ pub(super) struct Hud {
     round: RoundHud,
     /// The round whose crash has been replayed.
     replayed: Option<u32>,
+    /// The kind whose controls this countdown has shown.
+    introduced: Option<Kind>,
 }
 
 impl Screen for Hud {
@@ -76,15 +80,25 @@ impl Screen for Hud {
 
         let middle = ui.safe().centre().x;
         let half = (middle - top.x).min(top.right() - middle).min(24.0);
-        let slots = Slots {
+        let side_w = (0.2 * ui.safe().w).clamp(SIDE_WIDTH[0], SIDE_WIDTH[1]);
+        let mut slots = Slots {
             status: if half > 11.0 { Rect { x: middle - half, w: 2.0 * half, ..top } } else { top },
-            side: has_side.then_some(Rect { w: SIDE_WIDTH, ..free }),
+            side: has_side.then_some(Rect { w: side_w, ..free }),
             banner: (!has_table).then(|| Rect { h: free.h.min(18.0), ..free }).map(|mut banner| {
-                banner.cut_left(SIDE_WIDTH);
+                banner.cut_left(side_w);
                 banner
             }),
         };
-        match self.round.frame(ui, context, &slots) {
+        let lesson = coach::lesson_due(context, scheme);
+        let is_alone = lesson.is_some_and(|lesson| lesson.is_first_drive);
+        if let Some(banner) = slots.banner.take_if(|_| lesson.is_some()) {
+            let room = if is_alone { Rect { h: 15.0, ..top } } else { banner };
+            if coach::lesson(ui, room, context, &view) {
+                next = Transition::Leave;
+            }
+        }
+        self.introduce(ui, context, &mut slots.banner, free, own.kind);
+        match if is_alone { Transition::Stay } else { self.round.frame(ui, context, &slots) } {
             Transition::Stay => {}
             Transition::Open(Route::Results) if self.is_replay_due(context) => {
                 next = Transition::Open(Route::Replay);
@@ -94,7 +108,7 @@ impl Screen for Hud {
         let mut is_tapped = context.settings.overlay && ui.was_typed(Typed::Character('t'));
         if has_table {
             if has_side {
-                free.cut_left(SIDE_WIDTH);
+                free.cut_left(side_w);
             }
             is_tapped |= netcode::table(ui, free, &view, &context.replicas);
             netcode::controls(ui, corner, context);
@@ -124,6 +138,26 @@ impl Screen for Hud {
 }
 
 impl Hud {
+    /// In the first countdown in a kind of vehicle, its controls take the banner, or all of `free`.
+    fn introduce(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut Context,
+        banner: &mut Option<Rect>,
+        free: Rect,
+        kind: Kind,
+    ) {
+        let Some(Phase::Countdown { left_s }) = context.match_state.phase() else {
+            return context.settings.driven.extend(self.introduced.take().map(|it| it.to_string()));
+        };
+        if let Some(banner) =
+            banner.take_if(|_| !context.settings.driven.contains(&kind.to_string()))
+        {
+            coach::controls(ui, if banner.w < 60.0 { free } else { banner }, context, kind, left_s);
+            self.introduced = Some(kind);
+        }
+    }
+
     /// True once for a round that has just ended, if it had a crash.
     fn is_replay_due(&mut self, context: &Context) -> bool {
         let state = &context.match_state;

@@ -107,7 +107,7 @@ fn vehicle_of<'a>(view: &'a View, report: &ReplicaReport) -> Option<&'a VehicleV
 }
 
 pub(super) fn controls(ui: &mut Ui, mut room: Rect, context: &mut Context) {
-    let [first, method] = room.cut_top(THUMB).columns();
+    let [method, first] = room.cut_top(THUMB).columns();
     method_button(ui, method, context);
     if let Some(mut link) = context.solo_link {
         let [second, third] = room.cut_top(THUMB).columns();

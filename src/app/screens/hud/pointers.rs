@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use crate::app::colour::Colour;
 use crate::app::scene::Camera;
 use crate::app::ui::theme::{ACCENT, INK};
-use crate::app::ui::{Rect, Ui};
+use crate::app::ui::{Icon, Rect, Ui};
 use shunt_game::replication::Mode;
 use shunt_game::{MatchView, View};
 
@@ -13,31 +13,41 @@ use shunt_game::{MatchView, View};
 const RANGE_M: [f32; 2] = [6.0, 55.0];
 
 /// Where the round wants the player: at the next gate, at the ball, or back in the arena.
-pub(super) fn mark(round: &MatchView) -> Option<Vec3> {
-    let arena = round.time_to_return_s.and(round.arena.as_ref()).map(|arena| arena.centre);
-    let ball = round.football.as_ref().map(|board| board.ball);
-    round.lap.map(|lap| lap.next_gate.centre).or(ball).or(arena)
+pub(super) fn mark(round: &MatchView) -> Option<(Vec3, Icon)> {
+    let arena =
+        round.time_to_return_s.and(round.arena.as_ref()).map(|it| (it.centre, Icon::Target));
+    let ball = round.football.as_ref().map(|board| (board.ball, Icon::Ball));
+    round.lap.map(|lap| (lap.next_gate.centre, Icon::Flag)).or(ball).or(arena)
 }
 
-pub(super) fn draw(ui: &mut Ui, view: &View, camera: &Camera, mark: Option<Vec3>) {
+/// A rival has a plain arrow of its colour. The mark has a badge with its icon.
+pub(super) fn draw(ui: &mut Ui, view: &View, camera: &Camera, mark: Option<(Vec3, Icon)>) {
     let (whole, [own, others @ ..]) = (ui.display.whole(), &view.vehicles[..]) else { return };
-    let rivals = others.iter().filter(|other| other.mode != Mode::Ghost).map(|other| {
+    let towards = |place| {
+        let out = bearing(camera, whole, own.motion.position, place)?;
+        Some((whole.at(0.5, 0.6) + out * vec2(0.32, 0.2) * whole.h.min(whole.w / 1.7), out))
+    };
+    for other in others.iter().filter(|other| other.mode != Mode::Ghost) {
         let distance = other.motion.position.distance(own.motion.position);
         let nearness = ((RANGE_M[1] - distance) / (RANGE_M[1] - RANGE_M[0])).min(1.0);
-        (other.motion.position, Colour::paint(other.profile.colour), nearness)
-    });
-    for (place, colour, nearness) in rivals.chain(mark.map(|mark| (mark, ACCENT, 1.0))) {
-        let Some(out) =
-            bearing(camera, whole, own.motion.position, place).filter(|_| nearness > 0.0)
-        else {
-            continue;
-        };
-        let at = whole.at(0.5, 0.6) + out * vec2(0.32, 0.2) * whole.h.min(whole.w / 1.7);
-        let (size, opacity) = (1.1 + 1.1 * nearness, (nearness * 5.0).min(1.0));
-        for (size, colour) in [(size + 0.55, INK.faded(0.7)), (size, colour)] {
-            let corners = [out * 1.15, (out.perp() - out) * 0.62, (-out.perp() - out) * 0.62];
-            ui.canvas.polygon(&corners.map(|corner| at + corner * size), colour.faded(opacity));
+        if let Some((at, out)) = towards(other.motion.position).filter(|_| nearness > 0.0) {
+            let paint = Colour::paint(other.profile.colour);
+            arrow(ui, at, out, 1.1 + 1.1 * nearness, paint, (nearness * 5.0).min(1.0));
         }
+    }
+    if let Some(((at, out), icon)) = mark.and_then(|(place, icon)| Some((towards(place)?, icon))) {
+        let at = at - out * 2.0;
+        arrow(ui, at + out * 3.6, out, 2.8, Colour::WHITE, 1.0);
+        ui.canvas.circle(at, 3.5, Colour::WHITE);
+        ui.canvas.circle(at, 3.0, INK);
+        ui.icon(Rect::around(at, 3.8, 3.8), icon, ACCENT);
+    }
+}
+
+fn arrow(ui: &mut Ui, at: Vec2, out: Vec2, size: f32, colour: Colour, opacity: f32) {
+    for (size, colour) in [(size + 0.55, INK.faded(0.7)), (size, colour)] {
+        let corners = [out * 1.15, (out.perp() - out) * 0.62, (-out.perp() - out) * 0.62];
+        ui.canvas.polygon(&corners.map(|corner| at + corner * size), colour.faded(opacity));
     }
 }
 

@@ -5,6 +5,7 @@ mod flash;
 use self::flash::{FLASH_S, Flash};
 use crate::app::colour::Colour;
 use crate::app::context::{Context, Request};
+use crate::app::gaps::Gaps;
 use crate::app::match_state::MatchState;
 use crate::app::parts::link;
 use crate::app::parts::player_list::{lines, player_line};
@@ -64,7 +65,7 @@ impl RoundHud {
                 }
             }
             (Some(side), Phase::Running { .. }) if view.football.is_none() => {
-                positions(ui, side, view)
+                positions(ui, side, view, &context.match_state.gaps)
             }
             (Some(side), Phase::Open) if has_next_round(view) => {
                 context.requests.extend(start_button(ui, Rect { h: THUMB, ..side }, view))
@@ -200,8 +201,8 @@ fn start_button(ui: &mut Ui, rect: Rect, view: &MatchView) -> Option<Request> {
         .then_some(Request::Match(MatchCommand::Start))
 }
 
-/// The leaders, and the player too if it is not among them.
-fn positions(ui: &mut Ui, side: Rect, view: &MatchView) {
+/// The leaders, and the player too if it is not among them. A gap is from the player: less is ahead.
+fn positions(ui: &mut Ui, side: Rect, view: &MatchView, gaps: &Gaps) {
     let room = ((side.h / LINE_HEIGHT) as usize).min(5);
     let mut shown: Vec<_> = (1..).zip(&view.standings).take(room).collect();
     if let (Some(own), Some(last)) =
@@ -219,7 +220,21 @@ fn positions(ui: &mut Ui, side: Rect, view: &MatchView) {
             Outcome::Lasted { out_ms: Some(_), .. } => {
                 ui.label(room.cut_right(4.5), "out", style.right().colour(MUTED))
             }
-            _ => {}
+            _ => {
+                let own = view.own_standing().filter(|_| !standing.is_own);
+                let gap = own.and_then(|(own_position, own)| match position < own_position {
+                    true => gaps.between(standing, own).map(|gap_s| ('-', gap_s)),
+                    false => gaps.between(own, standing).map(|gap_s| ('+', gap_s)),
+                });
+                if let Some((sign, gap_s)) = gap {
+                    let text = format!("{sign}{gap_s:.*}", usize::from(gap_s < 9.95));
+                    ui.label(
+                        room.cut_right(style.width("+888")),
+                        &text,
+                        style.right().colour(MUTED),
+                    );
+                }
+            }
         }
         ui.label(room, &format!("{position} {}", standing.profile.name), style.may_shorten());
     }

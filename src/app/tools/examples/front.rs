@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::example::{Example, driving, example, menu, opened, page};
+use super::example::{Example, driving, example, hud, menu, opened, page};
 use super::matches::{in_match, race};
 use crate::app::context::Context;
-use crate::app::driving::Steering;
+use crate::app::lesson::{Lesson, Step};
 use crate::app::parked;
 use crate::app::route::Route;
 use crate::app::screens::how_it_works::HowItWorks;
@@ -24,18 +24,12 @@ pub(super) fn all() -> Vec<Example> {
         page("left-won", farewell(Some((5, Phase::Over { for_s: 9.0 })))),
         page("left-early", farewell(Some((16, Phase::Running { elapsed_s: 9.0, left_s: 9.0 })))),
     ];
-    let schemes = [
-        ("car", Kind::Car, Steering::Buttons),
-        ("wheel", Kind::Boat, Steering::Wheel),
-        ("tilt", Kind::Bike, Steering::Tilt),
-        ("helicopter", Kind::Helicopter, Steering::Buttons),
-        ("drone", Kind::Drone, Steering::Tilt),
-    ];
-    for (name, kind, steering) in schemes {
-        let context =
-            menu(|it| (it.name, it.vehicle, it.steering) = ("Ada".into(), kind, steering));
-        examples.push(opened(&format!("welcome-{name}"), Route::Welcome, context));
+    examples.push(opened("welcome-offer", Route::Welcome, menu(|it| it.name = "Ada".into())));
+    for step in [Step::Drive, Step::Drift, Step::Boost, Step::Ram, Step::Done] {
+        examples.push(hud(&format!("lesson-{step:?}").to_lowercase(), learning(step, true)));
+        examples.push(hud(&format!("lesson-lan-{step:?}").to_lowercase(), learning(step, false)));
     }
+    examples.extend(Kind::ALL.map(|kind| hud(&format!("first-{kind}"), first_countdown(kind))));
     let moments = [
         ("start", 0, 0.0),
         ("interpolate", 0, 7.0),
@@ -48,6 +42,15 @@ pub(super) fn all() -> Vec<Example> {
         examples.push(example(&format!("how-{name}"), HowItWorks::at(tab, seconds), menu(|_| {})));
     }
     examples
+}
+
+pub(super) fn learning(step: Step, is_first_drive: bool) -> Context {
+    Context { lesson: Some(Lesson::at(step, is_first_drive)), ..race(Phase::Open) }
+}
+
+pub(super) fn first_countdown(kind: Kind) -> Context {
+    let match_state = race(Phase::Countdown { left_s: 2.5 }).match_state;
+    Context { match_state, ..driving(kind, |_| {}) }
 }
 
 pub(super) fn solo() -> Context {

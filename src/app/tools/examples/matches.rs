@@ -59,7 +59,7 @@ pub(super) fn all() -> Vec<Example> {
         opened("lan-options", Route::MatchOptions { round: 1 }, in_match(Derby, open, 5)),
         example("lan-remove", removal, race(open)),
         hud("lan-countdown", race(Phase::Countdown { left_s: 2.5 })),
-        hud("lan-race", race(running)),
+        hud("lan-race", strung_out()),
         hud("lan-derby", in_match(Derby, running, 16)),
         example("lan-results-race", Results::settled(), in_match(Race, over, 5)),
         example("lan-results-derby", Results::settled(), in_match(Derby, over, 16)),
@@ -70,6 +70,7 @@ pub(super) fn all() -> Vec<Example> {
 pub(super) fn in_match(mode: MatchMode, phase: Phase, players: u8) -> Context {
     let mut context = driving(Kind::Car, |_| {});
     context.settings.best_laps_ms.insert("island-car".into(), 41_880);
+    context.settings.driven.insert("car".into());
     let (code, address) = (Some("888888888".into()), "192.168.188.188:47801".into());
     let ipv6_address = Some("[fe80::1234:5678:9abc:def0]:47801".into());
     context.match_state.invitation = Some(Invitation { code, address, ipv6_address });
@@ -80,6 +81,22 @@ pub(super) fn in_match(mode: MatchMode, phase: Phase, players: u8) -> Context {
 
 pub(super) fn race(phase: Phase) -> Context {
     in_match(MatchMode::Race, phase, 16)
+}
+
+/// For 34 s, each racer has been 3.3 s behind the one before, on laps of 40 s.
+pub(super) fn strung_out() -> Context {
+    let mut context = race(Phase::Open);
+    for second in 720..=754u16 {
+        let view = round_of(&mut context);
+        view.phase = Phase::Running { elapsed_s: second.into(), left_s: 28.0 };
+        for standing in &mut view.standings {
+            let laps = (f32::from(second) - 3.3 * standing.place as f32) / 40.0;
+            standing.outcome = Outcome::Unfinished { laps };
+        }
+        let view = view.clone();
+        context.match_state.gaps.follow(&view);
+    }
+    context
 }
 
 pub(super) fn round_of(context: &mut Context) -> &mut MatchView {

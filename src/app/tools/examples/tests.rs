@@ -1,12 +1,15 @@
+use glam::Vec2;
+
 use super::example::{Example, driving, menu};
-use super::front::{after_a_crash, farewell, solo};
-use super::matches::{OWN, led_by, race, round_of};
+use super::front::{after_a_crash, farewell, first_countdown, learning, solo};
+use super::matches::{OWN, led_by, race, round_of, strung_out};
 use super::{after_a_kill, all};
 use crate::app::context::{Context, Request};
+use crate::app::lesson::Step;
 use crate::app::route::{Route, Screen, SettingsTab, Transition};
 use crate::app::screens;
 use crate::app::settings::Settings;
-use crate::app::ui::{Display, Typed, Ui};
+use crate::app::ui::{Display, Reach, Typed, Ui};
 use crate::live::Role;
 use shunt_game::replication::Method;
 use shunt_game::{MatchCommand, MatchMode, Phase};
@@ -184,7 +187,7 @@ fn shows(screen: &mut dyn Screen, context: &mut Context, text: &str) -> bool {
 }
 
 #[test]
-fn the_welcome_asks_only_the_nameless_for_a_name_and_is_over_after_the_controls() {
+fn the_welcome_asks_only_the_nameless_for_a_name_and_then_offers_the_first_drive() {
     let new = Settings::for_new_player(7).name;
     for (name, is_asked) in [(&*new, true), ("Driver", true), ("Ada", false), ("Driver X", false)] {
         let mut context = menu(|settings| settings.name = name.into());
@@ -193,8 +196,9 @@ fn the_welcome_asks_only_the_nameless_for_a_name_and_is_over_after_the_controls(
         if is_asked {
             press(&mut *welcome, &mut context, Typed::Enter);
         }
-        assert!(shows(&mut *welcome, &mut context, "Throttle") && !context.settings.welcomed);
-        assert!(matches!(press(&mut *welcome, &mut context, Typed::Enter), Transition::Back));
+        assert!(shows(&mut *welcome, &mut context, "Learn to drive") && !context.settings.welcomed);
+        let next = press(&mut *welcome, &mut context, Typed::Enter);
+        assert!(matches!(next, Transition::Start(launch) if launch.is_first_drive));
         assert!(context.settings.welcomed && context.settings.name == name);
     }
 }
@@ -257,4 +261,71 @@ fn a_name_tag_is_left_out_where_a_panel_is() {
     ui.begin(Display::SAMPLES[0]);
     ui.panel(tag.centred(1.0, 1.0));
     assert_eq!(ui.find(name, draw), None);
+}
+
+#[test]
+fn a_gamepad_can_reach_every_control_on_every_screen() {
+    let (mut ui, mut faults) = (Ui::new(Display::SAMPLES[1]), Vec::new());
+    ui.focus.reach = Reach::Everything;
+    for Example { name, mut screen, mut context } in all() {
+        ui.change_screen();
+        let mut step = |ui: &mut Ui, way| {
+            ui.begin(ui.display);
+            ui.focus.step = way;
+            screen.frame(ui, &mut context);
+            ui.end();
+            ui.focus.on.expect(&name)
+        };
+        let (mut reached, mut tried) = (vec![step(&mut ui, Vec2::ZERO)], 0);
+        while let Some(&from) = reached.get(tried) {
+            for way in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+                ui.focus.on = Some(from);
+                let to = step(&mut ui, way);
+                reached.extend(Some(to).filter(|to| !reached.contains(to)));
+            }
+            tried += 1;
+        }
+        faults.extend((reached.len() != ui.focus.controls.len()).then_some(name));
+    }
+    assert!(faults.is_empty(), "{faults:?}");
+}
+
+#[test]
+fn the_lesson_never_holds_up_someone_who_is_joining_friends() {
+    let mut context = menu(|settings| settings.name = "Ada".into());
+    let next = tap(Route::Welcome, &mut context, "Join friends");
+    assert!(matches!(next, Transition::Replace(Route::Browse)) && !context.settings.taught);
+
+    let mut context = learning(Step::Drift, false);
+    let hud = &mut *screens::open(Route::Hud, &context.settings);
+    assert!(shows(hud, &mut context, "2 of 4: Drift") && shows(hud, &mut context, "Ready"));
+    round_of(&mut context).phase = Phase::Countdown { left_s: 3.0 };
+    assert!(!shows(hud, &mut context, "2 of 4: Drift"));
+    for is_first_drive in [false, true] {
+        let mut context = learning(Step::Drift, is_first_drive);
+        let has_left = matches!(tap(Route::Hud, &mut context, "Skip"), Transition::Leave);
+        assert!(has_left == is_first_drive && context.settings.taught);
+    }
+}
+
+#[test]
+fn a_kind_shows_its_controls_all_through_its_first_countdown_and_in_no_other() {
+    let (mut context, help) = (first_countdown(Kind::Drone), "The lever climbs and sinks");
+    let hud = &mut *screens::open(Route::Hud, &context.settings);
+    let [counting, running] =
+        [Phase::Countdown { left_s: 1.0 }, Phase::Running { elapsed_s: 1.0, left_s: 9.0 }];
+    let shown = [counting, counting, running, counting].map(|phase| {
+        round_of(&mut context).phase = phase;
+        shows(hud, &mut context, help)
+    });
+    assert_eq!(shown, [true, true, false, false]);
+}
+
+#[test]
+fn the_standings_say_how_far_each_rival_is_from_the_player_in_time() {
+    let mut context = strung_out();
+    let hud = &mut *screens::open(Route::Hud, &context.settings);
+    assert!(["-13", "-9.9", "-6.6"].iter().all(|gap| shows(hud, &mut context, gap)));
+    round_of(&mut context).standings.iter_mut().for_each(|it| it.is_own = it.place == 2);
+    assert!(["-3.3", "+3.3"].iter().all(|gap| shows(hud, &mut context, gap)));
 }

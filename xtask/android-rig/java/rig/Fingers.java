@@ -41,6 +41,6 @@ final class Fingers {
 
     private static void report(View view, int action, int finger) {
         List<Integer> ids = List.copyOf(PLACES.keySet());
-        view.onTouchEvent(new MotionEvent(action, ids.indexOf(finger), ids, List.copyOf(PLACES.values())));
+        view.onTouchEvent(new MotionEvent(action, ids.indexOf(finger), ids, List.copyOf(PLACES.values()), Map.of()));
     }
 }

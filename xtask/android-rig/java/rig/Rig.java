@@ -67,6 +67,7 @@ public final class Rig {
         switch (word) {
             case "up" -> Fingers.lift(view(), Integer.parseInt(rest));
             case "cancel" -> Fingers.cancel(view());
+            case "pad" -> Gamepad.obey(Activities.living(), rest.split(" +"));
             case "back" -> back();
             case "type" -> type(rest);
             case "tilt" -> tilt(Math.toRadians(Double.parseDouble(rest)));

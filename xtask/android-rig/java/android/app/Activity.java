@@ -4,6 +4,8 @@ import android.content.Context;
 import android.content.Intent;
 import android.os.Bundle;
 import android.view.Display;
+import android.view.KeyEvent;
+import android.view.MotionEvent;
 import android.view.SurfaceView;
 import android.view.View;
 import android.view.Window;
@@ -24,6 +26,8 @@ public class Activity extends Context {
     public void onDestroy() {}
     public void onWindowFocusChanged(boolean focused) {}
     public void onBackPressed() {}
+    public boolean dispatchKeyEvent(KeyEvent event) { return false; }
+    public boolean dispatchGenericMotionEvent(MotionEvent event) { return false; }
     public void setVolumeControlStream(int stream) {}
     public void setContentView(View content) { view = (SurfaceView) content; }
     public Window getWindow() { return new Window(); }

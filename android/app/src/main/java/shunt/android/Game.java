@@ -17,6 +17,9 @@ final class Game {
 
     static native void touch(int finger, int phase, float x, float y);
 
+    /** A bit for each button, and then the sticks, with y downwards. */
+    static native void gamepadChanged(int buttons, float leftX, float leftY, float rightX, float rightY);
+
     static native void back();
 
     /** The text is null if the dialog was dismissed. */

@@ -5,6 +5,8 @@ import android.media.AudioManager;
 import android.os.Bundle;
 import android.os.Process;
 import android.util.Log;
+import android.view.KeyEvent;
+import android.view.MotionEvent;
 import android.view.SurfaceHolder;
 import android.view.View;
 import android.view.WindowManager;
@@ -27,6 +29,7 @@ public final class GameActivity extends Activity implements SurfaceHolder.Callba
     }
 
     private final Lifecycle lifecycle = new Lifecycle(this);
+    private final Gamepad gamepad = new Gamepad();
     private GameView view;
     private Phone phone;
     private int width;
@@ -72,6 +75,16 @@ public final class GameActivity extends Activity implements SurfaceHolder.Callba
         if (focused) {
             hideSystemBars();
         }
+    }
+
+    @Override
+    public boolean dispatchKeyEvent(KeyEvent event) {
+        return gamepad.handle(event) || super.dispatchKeyEvent(event);
+    }
+
+    @Override
+    public boolean dispatchGenericMotionEvent(MotionEvent event) {
+        return gamepad.handle(event) || super.dispatchGenericMotionEvent(event);
     }
 
     /** The manifest opts out of predictive back, or this would not be called on Android 16. */
