@@ -17,6 +17,7 @@ const BOX: [f32; 2] = [15.0, 7.0];
 /// Of the top of the boards, over the foot of their solid.
 const BOARDS: f32 = 2.4;
 const MESH: f32 = 1.0;
+const WIRE_GAP: f32 = 3.3;
 const STRIPES: u8 = 14;
 
 /// Red at end 0, and blue at end 1.
@@ -85,7 +86,8 @@ pub(super) fn cage(mesh: &mut Mesh, pitch: &Pitch, solids: &[Solid]) {
 pub(super) fn netting(mesh: &mut Mesh, cap: [Vec3; 4], height: f32) {
     let ([from, to], wire) = ([cap[0].midpoint(cap[1]), cap[2].midpoint(cap[3])], matte(0x9aa4c0));
     mesh.rod([from, from + Vec3::Y * height], [0.09; 2], 3, wire);
-    for share in [0.25, 0.5, 0.75, 1.0] {
+    let wires = (height / WIRE_GAP).round();
+    for share in (1..=wires as u8).map(|wire| f32::from(wire) / wires) {
         mesh.rod([from, to].map(|end| end + Vec3::Y * height * share), [0.04; 2], 3, wire);
     }
 }
