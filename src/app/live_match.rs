@@ -51,6 +51,7 @@ fn report_match(live: &Live, context: &mut Context) {
     state.trouble = live.lan.as_ref().and_then(Lan::trouble);
     if !live.game.has_autopilot() {
         state.keep_best_lap(&mut context.settings);
+        state.keep_tally(live.game.round_id().unwrap_or_default(), &mut context.settings);
     }
     context.view = live.game.view().cloned();
     match &mut context.view {

@@ -4,9 +4,13 @@ use super::crash_clip::CrashRecorder;
 use super::gaps::Gaps;
 use super::settings::Settings;
 use super::spectator::Spectator;
+use super::tally;
 use crate::live::{Invitation, Trouble};
 use shunt_game::{MatchView, Phase, View};
 use shunt_sim::{Arena, Kind, MapId, Medium};
+
+/// Rejoining reaches only the last match, so few would do.
+const MOST_TALLIED_ROUNDS: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct MatchState {
@@ -18,6 +22,8 @@ pub(crate) struct MatchState {
     /// The round in which the player last beat its best lap.
     pub best_lap_round: Option<u32>,
     pub gaps: Gaps,
+    /// The looks that the last round to be tallied has earned.
+    pub earned: Vec<String>,
     pub crashes: CrashRecorder,
     /// The latest round that ended.
     pub last_result: Option<MatchView>,
@@ -44,6 +50,22 @@ impl MatchState {
         let round = self.view.as_ref()?;
         let is_on_land = round.own()?.profile.kind.spec().medium == Medium::Land;
         round.arena.clone().filter(|arena| !is_on_land || arena.entrances.is_empty())
+    }
+
+    /// Counts the present round once, when its result is final, if the player had a rival in it.
+    pub(super) fn keep_tally(&mut self, round_id: String, settings: &mut Settings) {
+        let Settings { tally, tallied_rounds, .. } = settings;
+        if tallied_rounds.contains(&round_id) {
+            return;
+        }
+        self.earned.clear();
+        let counts =
+            |it: &&MatchView| it.is_agreed && it.own_standing().is_some() && it.standings.len() > 1;
+        if let Some(view) = self.view.as_ref().filter(counts) {
+            self.earned = tally::add(tally, view);
+            tallied_rounds.insert(0, round_id);
+            tallied_rounds.truncate(MOST_TALLIED_ROUNDS);
+        }
     }
 
     pub(super) fn keep_best_lap(&mut self, settings: &mut Settings) -> Option<()> {

@@ -32,6 +32,7 @@ mod settings;
 mod shot;
 mod sound;
 mod spectator;
+mod tally;
 #[cfg(not(any(target_os = "android", target_os = "ios")))]
 mod tools;
 mod ui;

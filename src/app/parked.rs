@@ -37,6 +37,7 @@ pub(super) fn view_on(map: MapId, kinds: &[Kind]) -> View {
         impacts: Vec::new(),
         props,
         wrecked: Vec::new(),
+        horns: Vec::new(),
         charge: Charge::default(),
     }
 }

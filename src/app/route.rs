@@ -29,6 +29,7 @@ pub(crate) enum Route {
     Welcome,
     HowItWorks,
     MatchSetup(Role),
+    Garage,
     Browse,
     Keypad,
     Settings(SettingsTab),

@@ -1,6 +1,6 @@
 //! A picture that a screen shows in place of the match, such as a moment of a replay.
 
-use super::scene::Camera;
+use super::scene::{Camera, Podium};
 use shunt_game::{ReplicaReport, View};
 use shunt_sim::PropHome;
 
@@ -9,10 +9,17 @@ pub(crate) struct Shot {
     pub camera: Camera,
     /// Replicas whose snapshots and true masters are shown.
     pub replicas: Vec<ReplicaReport>,
+    pub podium: Option<Podium>,
     /// How much of the view's own time has passed since the last shot. At 0 all is still and silent.
     pub step_s: f32,
     /// It does not follow on from the last, so smoke and marks are cleared.
     pub is_cut: bool,
+}
+
+impl Shot {
+    pub(crate) fn new(view: View, camera: Camera, step_s: f32) -> Self {
+        Self { view, camera, replicas: Vec::new(), podium: None, step_s, is_cut: false }
+    }
 }
 
 /// The moment that is `share` of the way from one frame to the next, with nothing happening in it.
@@ -38,6 +45,7 @@ pub(crate) fn between(before: &View, after: &View, share: f32) -> View {
 pub(crate) fn clear_events(view: &mut View) {
     view.impacts.clear();
     view.wrecked.clear();
+    view.horns.clear();
     view.props.iter_mut().for_each(|prop| prop.jolt = 0.0);
 }
 

@@ -346,7 +346,7 @@ fn round(view: &MatchView) -> Option<String> {
                 format!("round {serial} results: {}", results.collect::<Vec<_>>().join(", "));
             if let Some(cup) = &view.cup {
                 let rows =
-                    cup.rows.iter().map(|row| format!("{} {}", row.profile.name, row.points));
+                    cup.rows.iter().map(|row| format!("{} {}", row.profile.name, row.total.points));
                 let (round, of, rows) = (cup.round, CupStage::ROUNDS, rows.collect::<Vec<_>>());
                 lines += &format!("\ncup after {round} of {of}: {}", rows.join(", "));
             }

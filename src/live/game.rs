@@ -112,6 +112,13 @@ impl Game {
         self.device.peer().map(|peer| peer.match_view(self.now()))
     }
 
+    /// Tells the present round from every other, of any match.
+    pub(crate) fn round_id(&self) -> Option<String> {
+        let session = self.device.peer()?.session();
+        let round = session.ledger().round_id();
+        Some(format!("{:x}-{}-{}", session.match_id(), round.serial, round.by.0))
+    }
+
     /// The latest [`MatchCommand::Timetable`], and how many seconds ago it was given.
     pub(super) fn timetable(&self) -> Option<(u64, f64)> {
         let timetable = self.device.peer()?.session().ledger().timetable()?;

@@ -8,6 +8,7 @@ mod device;
 #[cfg(any(test, fuzzing))]
 pub mod fuzz;
 mod lobby;
+mod look;
 mod mode;
 mod peer;
 mod pilot;
@@ -22,18 +23,19 @@ mod view;
 pub use damage::{Damage, Side};
 pub use device::{Device, Entry, Sent, Via};
 pub use lobby::{LinkState, MatchCommand, MatchView, Member, lap_time};
+pub use look::{Body, Horn, Look};
 pub use mode::{MatchInfo, MatchMode};
 pub use peer::Peer;
 pub use pilot::{Action, BotPilot, Pilot, Situation};
 pub use profile::Profile;
 pub use rules::{
-    CELEBRATION_S, CupRow, CupTable, GoalNotice, Lap, Outcome, Phase, SHIELD_S, Scoreboard,
-    Standing,
+    Award, Ballot, CELEBRATION_S, CupRow, CupTable, GoalNotice, Lap, Outcome, Phase, SHIELD_S,
+    Scoreboard, Standing, can_draw,
 };
 pub use setup::{Rules, VehicleClass};
 use shared::{Agenda, Applicant, Goal, Ledger, Round, Status, Verdict};
 pub use shared::{
-    CupStage, Directory, Greeting, Link, Listing, Notice, Record, Reply, Seat, Session, Share,
-    SharedState, Team, Version, WreckNotice,
+    CupStage, Directory, Entrant, Greeting, Link, Listing, Notice, Record, Reply, Seat, Session,
+    Share, SharedState, Team, Version, WreckNotice,
 };
 pub use view::{ImpactView, PropView, Rate, ReplicaReport, VehicleView, View};

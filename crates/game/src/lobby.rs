@@ -15,6 +15,9 @@ pub enum MatchCommand {
     /// Keeps the vehicle of its profile, whatever a round is for.
     KeepVehicle(bool),
     Ready(bool),
+    /// For one of the two choices of a cup's ballot.
+    Vote(u8),
+    Horn,
     /// For a player with nobody to press the button.
     AlwaysReady(bool),
     /// Gives every player a benchmark's packed timetable, and when it was set.

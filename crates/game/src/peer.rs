@@ -77,6 +77,8 @@ impl Peer {
             MatchCommand::KeepVehicle(keeps) => self.referee.wanted.keeps_vehicle = keeps,
             MatchCommand::Ready(true) => session.set_ready_for(rules::next_serial(session)),
             MatchCommand::Ready(false) => session.set_ready_for(0),
+            MatchCommand::Vote(choice) => session.vote(choice),
+            MatchCommand::Horn => session.sound_horn(now),
             MatchCommand::AlwaysReady(is_on) => self.is_always_ready = is_on,
             MatchCommand::Timetable(packed) => session.set_timetable(packed, now),
             _ if !session.is_leading(now) => {}
@@ -145,7 +147,8 @@ impl Peer {
     }
 
     pub fn view(&self) -> View {
-        self.vehicles.view(self.session.number(), self.profile.clone())
+        let view = self.vehicles.view(self.session.number(), self.profile.clone());
+        View { horns: self.session.sounding_horns(view.time), ..view }
     }
 
     pub fn match_view(&self, now: f64) -> MatchView {
@@ -163,7 +166,11 @@ impl Peer {
             upcoming: rules::next_round(session, now).0,
             is_locked: setup.is_locked,
             members: Member::all(session, now),
-            cup: CupTable::of(session, if session.is_result_final() { &standings } else { &[] }),
+            cup: CupTable::of(
+                session,
+                if session.is_result_final() { &standings } else { &[] },
+                now,
+            ),
             standings,
             is_agreed: session.is_result_final(),
             share: session.share(now),

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Look;
 use shunt_net::{MAX_PLAYERS, Wire, clean_name};
 use shunt_sim::Kind;
 
@@ -11,11 +12,12 @@ pub struct Profile {
     /// An index into the palette, below [`MAX_PLAYERS`].
     pub colour: u8,
     pub kind: Kind,
+    pub look: Look,
 }
 
 impl Profile {
     pub fn new(name: &str, colour: u8, kind: Kind) -> Self {
-        Self { name: clean_name(name), colour: colour % MAX_PLAYERS, kind }
+        Self { name: clean_name(name), colour: colour % MAX_PLAYERS, kind, look: Look::default() }
     }
 }
 
@@ -27,7 +29,7 @@ impl Default for Profile {
 
 impl Wire for Profile {
     fn is_possible(&self) -> bool {
-        *self == Self::new(&self.name, self.colour, self.kind)
+        *self == Self { look: self.look, ..Self::new(&self.name, self.colour, self.kind) }
     }
 }
 

@@ -22,6 +22,8 @@ pub struct View {
     pub impacts: Vec<ImpactView>,
     /// Whose vehicles have become wrecks since the last frame.
     pub wrecked: Vec<PlayerId>,
+    /// Whose are sounding.
+    pub horns: Vec<PlayerId>,
     pub props: Vec<PropView>,
     /// Of the player's own boost.
     pub charge: Charge,

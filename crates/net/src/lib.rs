@@ -33,7 +33,7 @@ pub use game_state::{GameState, Wire};
 pub use handshake::{Applicant, Greeting, PROTOCOL_VERSION, Refusal};
 pub use identity::{Identity, PublicId, ShortId, Token};
 pub use link::Link;
-pub use name::clean_name;
+pub use name::{MAX_NAME_CHARS, clean_name};
 pub use packet::{PacketKind, recipient};
 pub use reconnect::Reconnect;
 pub use roster::{MAX_PLAYERS, MAX_SEATS, PlayerId, Seat};

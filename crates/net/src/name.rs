@@ -1,6 +1,6 @@
 //! Names that strangers choose, made safe to show.
 
-const MAX_NAME_CHARS: usize = 16;
+pub const MAX_NAME_CHARS: usize = 16;
 
 /// Cuts a name to length, and drops what could break a line or reverse the text round it.
 pub fn clean_name(name: &str) -> String {

@@ -118,8 +118,12 @@ impl EventQueue {
         (self.rest_until, self.skip_until) = (None, None);
     }
 
+    /// A touch that ends a text waits a frame, since it may close the screen that is to take the text.
     pub(super) fn take(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.unread)
+        let ends_text = |pair: &[Event]| matches!(pair, [Event::TextEntered(_), Event::Touch(_)]);
+        let count =
+            self.unread.windows(2).position(ends_text).map_or(self.unread.len(), |at| at + 1);
+        self.unread.drain(..count).collect()
     }
 
     /// How much longer the next frame may wait.

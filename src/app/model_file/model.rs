@@ -1,25 +1,69 @@
 //! A vehicle's shape, as a list of parts.
 
-use glam::Vec3;
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use glam::{Affine3A, Vec3};
 use serde::Deserialize;
 
-use shunt_game::{Damage, Side};
+use shunt_game::{Body, Damage, Side};
 
 /// In metres from the centre of mass. Bone 0 is the body, then come the wheels, the rotors and the rider.
 #[derive(Deserialize)]
 pub(crate) struct Model {
-    pub parts: Vec<Part>,
+    parts: Vec<Part>,
     #[serde(default)]
     pub wheels: Wheels,
     #[serde(default)]
     pub rotors: Vec<Rotor>,
     /// Where smoke and flames come from.
     pub engine: Vec3,
+    mounts: Mounts,
     panels: Vec<Panel>,
     pub rider: Option<Joints>,
 }
 
+/// Where a body's parts go on a vehicle, and their size beside a car's.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Mounts {
+    size: f32,
+    nose: Vec3,
+    roof: Vec3,
+    tail: Vec3,
+}
+
+/// The parts that a body adds at each mount.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Kit {
+    nose: Vec<Part>,
+    roof: Vec<Part>,
+    tail: Vec<Part>,
+}
+
 impl Model {
+    /// Its own parts and then the body's, each with its frame and its limb. A rider's head is the roof.
+    pub(crate) fn parts_with(
+        &self,
+        body: Body,
+    ) -> impl Iterator<Item = (&Part, Affine3A, Option<Limb>)> {
+        static KITS: LazyLock<BTreeMap<Body, Kit>> = LazyLock::new(|| {
+            toml::from_str(include_str!("../../../assets/models/bodies.toml"))
+                .unwrap_or_else(|error| panic!("assets/models/bodies.toml: {error}"))
+        });
+        let (Mounts { size, nose, roof, tail }, head) =
+            (self.mounts, self.rider.as_ref().map(|_| Limb::Body));
+        let mounted = KITS.get(&body).into_iter().flat_map(move |kit| {
+            [(&kit.nose, nose, None), (&kit.roof, roof, head), (&kit.tail, tail, None)]
+        });
+        let added = mounted.flat_map(move |(parts, at, limb)| {
+            let frame = Affine3A::from_translation(at) * Affine3A::from_scale(Vec3::splat(size));
+            parts.iter().map(move |part| (part, frame, limb))
+        });
+        self.parts.iter().map(|part| (part, Affine3A::IDENTITY, part.limb)).chain(added)
+    }
+
     /// A wreck has lost them all.
     pub(crate) fn lost_panels(&self, damage: Damage) -> impl Iterator<Item = Panel> {
         let mirrored = self
@@ -109,7 +153,7 @@ pub(crate) struct Part {
     #[serde(default)]
     pub mirror: bool,
     /// For a part of the rider.
-    pub limb: Option<Limb>,
+    limb: Option<Limb>,
 }
 
 #[derive(Deserialize)]
@@ -125,6 +169,8 @@ pub(crate) enum Shape {
         from: Vec3,
         to: Vec3,
         radius: f32,
+        /// The radius at `to`, if it tapers.
+        tip: Option<f32>,
     },
     Ball {
         at: Vec3,
@@ -145,6 +191,7 @@ pub(crate) enum Finish {
     Black,
     Metal,
     Orange,
+    Gold,
     Teak,
     Suit,
     Glass,

@@ -2,12 +2,11 @@
 
 use crate::app::colour::Colour;
 use crate::app::context::{Context, TextEntry};
-use crate::app::ui::theme::{ACCENT, CORNER};
-use crate::app::ui::{Rect, Ui};
-use shunt_game::Profile;
+use crate::app::ui::theme::{ACCENT, BAD, CORNER};
+use crate::app::ui::{Rect, Text, Ui};
+use shunt_game::{Profile, can_draw};
+use shunt_net::MAX_NAME_CHARS;
 use shunt_platform as platform;
-
-const LONGEST_NAME: usize = 16;
 
 /// With a `hint`, it starts empty and shows that in place of the name.
 pub(crate) fn name_field(ui: &mut Ui, rect: Rect, context: &mut Context, hint: Option<&str>) {
@@ -20,14 +19,27 @@ pub(crate) fn name_field(ui: &mut Ui, rect: Rect, context: &mut Context, hint: O
     }
     let name = if hint.is_some() { "" } else { &settings.name };
     if ui.press(rect, "Name").clicked {
-        platform::begin_text_entry("Your name", name, LONGEST_NAME);
+        platform::begin_text_entry("Your name", name, MAX_NAME_CHARS);
         *text_entry = TextEntry::Open(name.into());
     }
-    if let TextEntry::Open(text) = text_entry {
-        ui.field(rect, &format!("{text}|"), "");
-        ui.canvas.outline(rect, CORNER, 0.4, ACCENT);
+    let (shown, is_open) = match text_entry {
+        TextEntry::Open(text) => (format!("{text}|"), true),
+        _ => (name.into(), false),
+    };
+    if shown.chars().all(can_draw) {
+        ui.field(rect, &shown, hint.unwrap_or_default());
     } else {
-        ui.field(rect, name, hint.unwrap_or_default());
+        ui.field(rect, "", "");
+        let mut face = rect.inset(2.2, 1.0);
+        ui.label(
+            face.cut_bottom(2.0),
+            "Shunt cannot draw the letters in boxes",
+            Text::SMALL.colour(BAD),
+        );
+        ui.label(face, &shown, Text::BODY.size(3.4).may_shorten());
+    }
+    if is_open {
+        ui.canvas.outline(rect, CORNER, 0.4, ACCENT);
     }
 }
 

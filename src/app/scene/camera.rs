@@ -70,6 +70,13 @@ impl Camera {
         Self { eye, target, roll_rad: -self.roll_rad, ..self }
     }
 
+    /// Zoomed so that a screen of this shape spans this many metres at the target.
+    pub(crate) fn spanning(self, size_m: Vec2) -> Self {
+        let height_m = size_m.y.min(size_m.x / NARROWEST_ASPECT);
+        let field_of_view_rad = 2.0 * (height_m / 2.0).atan2(self.eye.distance(self.target));
+        Self { field_of_view_rad, ..self }
+    }
+
     pub(super) fn view_projection(&self, size_px: Vec2) -> Mat4 {
         let aspect = size_px.x / size_px.y.max(1.0);
         let zoom = (aspect / NARROWEST_ASPECT).min(1.0) / (self.field_of_view_rad / 2.0).tan();
@@ -230,7 +237,8 @@ fn in_sight(map: &Map, vehicle: Vec3, eye: Vec3) -> Vec3 {
 mod tests {
     use super::*;
     use crate::app::parked;
-    use shunt_game::ImpactView;
+    use shunt_game::{ImpactView, MatchMode, Rules};
+    use shunt_sim::{Layout, MapId};
 
     const SCREEN: Vec2 = vec2(2.0, 1.0);
 
@@ -278,6 +286,29 @@ mod tests {
                     last.replace(eye).is_none_or(|last| last.distance(eye) < 0.5),
                     "{kind} {frame}"
                 );
+            }
+        }
+    }
+
+    #[test]
+    fn every_start_of_every_round_leaves_it_room_behind_the_vehicle() {
+        let modes = [MatchMode::Race, MatchMode::Derby, MatchMode::Football];
+        for (mode, kind) in modes.into_iter().flat_map(|mode| Kind::ALL.map(|kind| (mode, kind))) {
+            let rules = Rules::new(mode, MapId::Island).on(kind.spec().medium);
+            for map in rules.maps().filter(|_| rules.vehicles.fit(kind) == kind) {
+                let mut view = parked::view_on(map, &[kind]);
+                for slot in 0..16 {
+                    let start = match mode {
+                        MatchMode::Race => view.map.start(kind, Layout::Race, slot),
+                        MatchMode::Derby => view.map.start(kind, Layout::Derby, slot),
+                        _ => view.map.kick_off(kind, usize::from(slot % 2), slot / 2),
+                    };
+                    view.vehicles[0].motion = start;
+                    let eye = ChaseCamera::default().follow(&view, 0.0).eye;
+                    let behind = (start.position - eye).with_y(0.0).dot(start.forward());
+                    let share = behind / ModelFile::of(kind).camera.distance;
+                    assert!(share > 0.8, "{share} for {kind} {slot} of a {mode} on {map}");
+                }
             }
         }
     }

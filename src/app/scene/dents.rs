@@ -1,4 +1,4 @@
-//! Crumpled bodywork. A mesh follows from the kind and the damage alone, so every screen has the same.
+//! Crumpled bodywork. A mesh follows from the kind, the body and the damage alone, so every screen has the same.
 
 use glam::{Vec3, Vec4, vec3, vec4};
 
@@ -6,7 +6,7 @@ use super::gpu::{Buffers, Gpu};
 use super::mesh::{Material, Mesh, Vertex, scatter};
 use crate::app::colour::Colour;
 use crate::app::model_file::{ModelFile, Panel};
-use shunt_game::{Damage, Side, VehicleView};
+use shunt_game::{Body, Damage, Side, VehicleView};
 use shunt_sim::Kind;
 
 /// How crushed a side is at each step of its dent.
@@ -21,36 +21,49 @@ const SOOT: Colour = Material::Matte.of(Colour::hex(0x38343a));
 const BARE_METAL: Colour = Material::Matte.of(Colour::hex(0x9aa0ab));
 const CRAZED_GLASS: Colour = Material::Glass.of(Colour::hex(0x7f9db8));
 
-/// The meshes of the damaged vehicles in view. Each is built once, when its damage changes.
+/// The meshes of the vehicles in view that are damaged, or not stock. Each is built once, when it changes.
 #[derive(Default)]
-pub(super) struct DentedModels(Vec<((Kind, Damage), Buffers)>);
+pub(super) struct DentedModels(Vec<(Bodywork, Buffers)>);
+
+/// All that a vehicle's mesh follows from.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Bodywork(pub Kind, Body, Damage);
+
+impl Bodywork {
+    pub(super) fn of(vehicle: &VehicleView) -> Self {
+        Self(vehicle.kind, vehicle.profile.look.body, vehicle.damage)
+    }
+}
 
 impl DentedModels {
     pub(super) fn update(&mut self, gpu: &mut Gpu, vehicles: &[VehicleView]) {
-        let wanted = || vehicles.iter().map(|vehicle| (vehicle.kind, vehicle.damage));
+        let wanted = || vehicles.iter().map(Bodywork::of);
         let unused = self.0.extract_if(.., |(key, _)| !wanted().any(|wanted| wanted == *key));
         unused.for_each(|(_, buffers)| buffers.delete());
-        for (kind, damage) in wanted().filter(|&(_, damage)| damage != Damage::default()) {
-            if self.get(kind, damage).is_none() {
-                self.0.push(((kind, damage), gpu.upload(&mesh(kind, damage))));
+        for key in wanted().filter(|&it| it != Bodywork(it.0, Body::Stock, Damage::default())) {
+            if self.get(key).is_none() {
+                self.0.push((key, gpu.upload(&mesh(key))));
             }
         }
     }
 
-    /// `None` for a vehicle with no damage.
-    pub(super) fn get(&self, kind: Kind, damage: Damage) -> Option<&Buffers> {
-        self.0.iter().find(|(key, _)| *key == (kind, damage)).map(|(_, buffers)| buffers)
+    /// `None` for a stock vehicle with no damage.
+    pub(super) fn get(&self, wanted: Bodywork) -> Option<&Buffers> {
+        self.0.iter().find(|(key, _)| *key == wanted).map(|(_, buffers)| buffers)
     }
 }
 
-fn mesh(kind: Kind, damage: Damage) -> Mesh {
+fn mesh(Bodywork(kind, body, damage): Bodywork) -> Mesh {
     let (model, crush) = (&ModelFile::of(kind).model, Crush::new(kind, damage));
+    if damage == Damage::default() {
+        return model.mesh_without(body, f32::INFINITY, |_| false);
+    }
     let lost: Vec<Panel> = model.lost_panels(damage).collect();
     let is_gone = |part: &[Vertex]| {
         lost.iter().any(|panel| part.iter().all(|vertex| panel.holds(vertex.position.into())))
     };
     let mut dented = Mesh::default();
-    for face in model.mesh_without(FACE_M, is_gone).faces() {
+    for face in model.mesh_without(body, FACE_M, is_gone).faces() {
         dented.slot = face.slot;
         let middle = face.corners.iter().sum::<Vec3>() / face.corners.len() as f32;
         let depth = if face.slot == 0 { crush.at(middle).element_sum().min(1.0) } else { 0.0 };
@@ -140,8 +153,10 @@ mod tests {
     #[test]
     fn a_dent_shortens_only_the_end_that_took_it() {
         for kind in Kind::ALL {
-            let [new, dented] =
-                [ModelFile::of(kind).model.mesh(), mesh(kind, Damage::new([0, 0, 3, 0], 3))];
+            let [new, dented] = [
+                ModelFile::of(kind).model.mesh(),
+                mesh(Bodywork(kind, Body::Stock, Damage::new([0, 0, 3, 0], 3))),
+            ];
             let ([new_low, new_high], [low, high]) = (extent(&new), extent(&dented));
             assert!(high.z < 0.93 * new_high.z && (low.z - new_low.z).abs() < 1e-4, "{kind}");
         }
@@ -153,7 +168,13 @@ mod tests {
             for side in 0..4 {
                 let damage = Damage::new(std::array::from_fn(|it| 3 * u8::from(it == side)), 3);
                 assert!(ModelFile::of(kind).model.lost_panels(damage).count() > 0, "{kind} {side}");
-                assert!(mesh(kind, damage).indices.len() / 3 < 2500, "{kind}");
+                let [stock, others @ ..] =
+                    Body::ALL.map(|body| mesh(Bodywork(kind, body, damage)).indices.len() / 3);
+                assert!(stock < 2500, "{kind}");
+                assert!(
+                    others.iter().all(|it| (stock + 50..stock + 800).contains(it)),
+                    "{kind}: {stock}, {others:?}"
+                );
             }
         }
     }

@@ -12,6 +12,7 @@ mod mesh;
 mod model;
 mod palette;
 mod pitch;
+mod podium;
 mod props;
 mod rider;
 mod road;
@@ -26,12 +27,13 @@ use std::f64::consts::TAU;
 use glam::{Mat4, Vec2, Vec3};
 
 pub(crate) use self::camera::{Camera, ChaseCamera};
-use self::dents::DentedModels;
+use self::dents::{Bodywork, DentedModels};
 use self::effects::Effects;
 use self::gpu::{Buffers, Gpu, Shader, Uniforms};
 pub(crate) use self::gpu::{DrawCounts, GpuInfo, Target, read_pixels};
 use self::mesh::Mesh;
 use self::model::VehicleVisuals;
+pub(crate) use self::podium::Podium;
 use self::props::PropMeshes;
 use self::world::{Frustum, World};
 use super::colour::Colour;
@@ -41,7 +43,7 @@ use super::model_file::ModelFile;
 use super::quality::Quality;
 use super::ui::canvas::Canvas;
 use shunt_game::replication::Mode;
-use shunt_game::{Damage, PropView, ReplicaReport, VehicleView, View};
+use shunt_game::{PropView, ReplicaReport, VehicleView, View};
 use shunt_sim::{Arena, Gate, Kind, PropHome, Rig};
 
 /// Vehicles farther than this from the player leave no dust or marks.
@@ -59,6 +61,7 @@ struct DrawRequest<'a> {
     replicas: &'a [ReplicaReport],
     next_gate: Option<Gate>,
     arena_edge: Option<&'a Arena>,
+    podium: Option<Podium>,
     quality: Quality,
     size_px: Vec2,
     /// `None` is the window.
@@ -69,6 +72,7 @@ pub(crate) struct Scene {
     gpu: Gpu,
     /// In the order of [`Kind::ALL`].
     models: [Buffers; Kind::ALL.len()],
+    podium: Buffers,
     world: Option<World>,
     props: Option<PropMeshes>,
     see_through: Mesh,
@@ -92,6 +96,7 @@ impl Scene {
         let mut gpu = Gpu::new()?;
         Ok(Self {
             models: Kind::ALL.map(|kind| gpu.upload(&ModelFile::of(kind).model.mesh())),
+            podium: gpu.upload(&Podium::mesh()),
             gpu,
             world: None,
             props: None,
@@ -164,11 +169,15 @@ impl Scene {
 
         let Self { gpu, models, picture, see_through, .. } = self;
         let model = |draw: &VehicleDraw| {
-            picture.dented.get(draw.kind, draw.damage).unwrap_or(&models[draw.kind.index()])
+            picture.dented.get(draw.bodywork).unwrap_or(&models[draw.bodywork.0.index()])
         };
         PropMeshes::update(&mut self.props, gpu, &request.view.props);
         let draw_props = |gpu: &mut Gpu, shader| {
             self.props.iter().for_each(|it| it.draw(gpu, shader, &request.view.props, &shared));
+            if let Some(podium) = request.podium {
+                let uniforms = Uniforms { bones: podium.bones(), paint: [1.0; 4], ..shared };
+                gpu.draw(shader, &self.podium, &uniforms);
+            }
         };
         let detail = request.quality.detail();
         let scaled = gpu.prepare(&detail, request.size_px);
@@ -179,15 +188,31 @@ impl Scene {
             }
         });
         let effects = gpu.stream(&see_through.vertices, &see_through.indices);
+        let own = vehicle_draws.first().filter(|draw| draw.shader == Some(Shader::Vehicle));
         let draw_vehicles = |gpu: &mut Gpu, shader| {
-            for draw in vehicle_draws.iter().filter(|draw| draw.shader == Some(shader)) {
+            for draw in vehicle_draws
+                .iter()
+                .skip(own.iter().len())
+                .filter(|draw| draw.shader == Some(shader))
+            {
                 gpu.draw(shader, model(draw), &draw.uniforms);
             }
         };
         let draw_scene = |gpu: &mut Gpu| {
             draw_vehicles(gpu, Shader::Vehicle);
             draw_props(gpu, Shader::Vehicle);
-            world.draw(gpu, &shared, &detail);
+            world.draw_land(gpu, &shared, &detail);
+            // The vehicle covers its own ghost, which is so left only where a buoy or the like hides it.
+            if let Some(own) = own {
+                let [r, g, b, _] = own.uniforms.paint;
+                gpu.draw(
+                    Shader::Hidden,
+                    model(own),
+                    &Uniforms { paint: [r, g, b, GHOST_OPACITY], ..own.uniforms },
+                );
+                gpu.draw(Shader::Vehicle, model(own), &own.uniforms);
+            }
+            world.draw_sea_and_sky(gpu, &shared, &detail);
             gpu.draw(Shader::Effect, &effects, &shared);
             draw_vehicles(gpu, Shader::Ghost);
         };
@@ -244,8 +269,7 @@ impl Scene {
                     !ghost && shadows.is_some_and(|it| range_m(request.view, vehicle) < it.range_m);
                 let ghost = ghost || (at_lens && vehicle.mode != Mode::Master);
                 vehicle_draws.push(VehicleDraw {
-                    kind: vehicle.kind,
-                    damage: vehicle.damage,
+                    bodywork: Bodywork::of(vehicle),
                     shader: in_sight.then_some(if ghost { Shader::Ghost } else { Shader::Vehicle }),
                     casts_shadow,
                     uniforms: Uniforms {
@@ -298,8 +322,7 @@ impl Scene {
 
 /// One drawing of a vehicle's model.
 struct VehicleDraw {
-    kind: Kind,
-    damage: Damage,
+    bodywork: Bodywork,
     /// `None` when it is out of sight, where its shadow may still show.
     shader: Option<Shader>,
     casts_shadow: bool,

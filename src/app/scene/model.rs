@@ -10,7 +10,7 @@ use super::mesh::{Material, Mesh, Vertex};
 use super::rider::Rider;
 use crate::app::colour::Colour;
 use crate::app::model_file::{Finish, Limb, Model, Part, Rotor, Shape};
-use shunt_game::{Damage, Side};
+use shunt_game::{Body, Damage, Side};
 use shunt_net::PlayerId;
 use shunt_sim::{Motion, Rig};
 
@@ -27,24 +27,29 @@ pub(super) struct VehicleVisuals {
 
 impl Model {
     pub(super) fn mesh(&self) -> Mesh {
-        self.mesh_without(f32::INFINITY, |_| false)
+        self.mesh_without(Body::Stock, f32::INFINITY, |_| false)
     }
 
     /// Lofts have a cross-section at least every `face_m`. `is_gone` is asked about each part of the body.
-    pub(super) fn mesh_without(&self, face_m: f32, is_gone: impl Fn(&[Vertex]) -> bool) -> Mesh {
+    pub(super) fn mesh_without(
+        &self,
+        body: Body,
+        face_m: f32,
+        is_gone: impl Fn(&[Vertex]) -> bool,
+    ) -> Mesh {
         let mut mesh = Mesh::default();
-        for part in &self.parts {
+        for (part, mount, limb) in self.parts_with(body) {
             for side in [1.0, -1.0].into_iter().take(1 + usize::from(part.mirror)) {
-                let frame = Affine3A::from_scale(vec3(side, 1.0, 1.0));
+                let frame = mount * Affine3A::from_scale(vec3(side, 1.0, 1.0));
                 let (vertices, indices) = (mesh.vertices.len(), mesh.indices.len());
-                mesh.slot = part.limb.map_or(0, |limb| {
+                mesh.slot = limb.map_or(0, |limb| {
                     let is_right = side < 0.0 && !matches!(limb, Limb::Body);
                     self.first_rider_bone() as u8 + limb as u8 + u8::from(is_right)
                 });
                 mesh.within(frame * Affine3A::from_translation(part.shift), |mesh| {
                     part.build(mesh, face_m)
                 });
-                if part.limb.is_none() && is_gone(&mesh.vertices[vertices..]) {
+                if limb.is_none() && is_gone(&mesh.vertices[vertices..]) {
                     mesh.vertices.truncate(vertices);
                     mesh.indices.truncate(indices);
                 }
@@ -130,7 +135,9 @@ impl Part {
                 });
             }
             Shape::Box { at, half } => mesh.cuboid(at, half, colour),
-            Shape::Rod { from, to, radius } => mesh.rod([from, to], [radius; 2], 6, colour),
+            Shape::Rod { from, to, radius, tip } => {
+                mesh.rod([from, to], [radius, tip.unwrap_or(radius)], 6, colour)
+            }
             Shape::Ball { at, radii } => mesh.ball(at, radii, 10, colour),
             Shape::Hoop { at, radius, half } => {
                 let frame = Affine3A::from_translation(at);
@@ -207,6 +214,7 @@ impl Finish {
             Self::Black => (Material::Matte, 0x22252e),
             Self::Metal => (Material::Matte, 0xaab2bf),
             Self::Orange => (Material::Matte, 0xff8a1e),
+            Self::Gold => (Material::Glass, 0xffc61a),
             Self::Teak => (Material::Matte, 0xc08a52),
             Self::Suit => (Material::Matte, 0x3a4156),
             Self::Glass => (Material::Glass, 0x1a2c48),

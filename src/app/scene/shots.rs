@@ -21,8 +21,17 @@ impl Scene {
     ) -> DrawCounts {
         let Context { camera, next_gate, quality, ref replicas, .. } = *context;
         let arena_edge = context.arena_edge.as_ref();
-        let whole =
-            DrawRequest { view, camera, replicas, next_gate, arena_edge, quality, size_px, target };
+        let whole = DrawRequest {
+            view,
+            camera,
+            replicas,
+            next_gate,
+            arena_edge,
+            podium: None,
+            quality,
+            size_px,
+            target,
+        };
         self.gpu.counts = DrawCounts::default();
         match &context.shots[..] {
             [] => self.draw(&whole, canvas),
@@ -44,7 +53,7 @@ impl Scene {
         whole: DrawRequest,
         canvas: &mut Canvas,
     ) {
-        let Shot { ref view, camera, ref replicas, step_s, is_cut } = *shot;
+        let Shot { ref view, camera, ref replicas, podium, step_s, is_cut } = *shot;
         if is_cut {
             self.clear_effects();
         }
@@ -54,7 +63,7 @@ impl Scene {
         let size_px = whole.size_px * vec2(if half.is_some() { 0.5 } else { 1.0 }, 1.0);
         let unmarked = DrawRequest { next_gate: None, arena_edge: None, ..whole };
         self.gpu.half = half;
-        self.draw(&DrawRequest { view, camera, replicas, size_px, ..unmarked }, canvas);
+        self.draw(&DrawRequest { view, camera, replicas, podium, size_px, ..unmarked }, canvas);
         self.gpu.half = None;
     }
 }

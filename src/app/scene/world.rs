@@ -51,10 +51,13 @@ impl World {
         Self { map: map.id, is_caged: map.is_caged, shadow_map, sky, ground, sea }
     }
 
-    pub(super) fn draw(&self, gpu: &mut Gpu, uniforms: &Uniforms, detail: &Detail) {
+    pub(super) fn draw_land(&self, gpu: &mut Gpu, uniforms: &Uniforms, detail: &Detail) {
         let shader =
             if detail.shadows.is_some() { Shader::Ground } else { Shader::ShadowlessGround };
         self.ground.draw(gpu, shader, uniforms, detail.small_scenery_range_m);
+    }
+
+    pub(super) fn draw_sea_and_sky(&self, gpu: &mut Gpu, uniforms: &Uniforms, detail: &Detail) {
         if let Some(sea) = &self.sea {
             sea.draw(gpu, Shader::Water, uniforms, detail.small_scenery_range_m);
         }

@@ -9,7 +9,7 @@ use crate::app::parts::ready::{has_next_round, ready_button, ready_tick};
 use crate::app::parts::wording::{round_name, rules_name};
 use crate::app::route::{Route, Screen, SettingsTab, Transition};
 use crate::app::ui::theme::{ACCENT, BAD, GOOD, MUTED};
-use crate::app::ui::{Rect, Text, Tone, Ui};
+use crate::app::ui::{Icon, Rect, THUMB, Text, Tone, Ui};
 use crate::live::Invitation;
 use shunt_game::replication::Method;
 use shunt_game::{LinkState, MatchCommand, Member};
@@ -34,7 +34,7 @@ impl Screen for Lobby {
         {
             next = Transition::notice("Cannot send the app", error.to_string());
         }
-        let [rules, driver, ready, start] = body.cut_right(28.0).rows();
+        let [rules, mut driver, ready, start] = body.cut_right(28.0).rows();
         if let Some(Invitation { code, address, ipv6_address }) = invitation {
             let lock = if view.is_locked { "Locked. " } else { "" };
             if let Some(code) = code {
@@ -62,7 +62,10 @@ impl Screen for Lobby {
         } else if ui.button(rules, &rules_name(view.next_rules), Tone::Plain) {
             next = Transition::Open(Route::MatchOptions { round: self.round });
         }
-        if ui.button(driver, "Your driver", Tone::Plain) {
+        if ui.icon_button(driver.cut_right(THUMB), Icon::Trophy, Tone::Plain) {
+            next = Transition::Open(Route::Garage);
+        }
+        if ui.button(driver, "Driver", Tone::Plain) {
             next = Transition::Open(Route::Settings(SettingsTab::Driver));
         }
         if has_next_round(view) {

@@ -2,15 +2,14 @@
 
 use crate::app::context::Context;
 use crate::app::parts::map_picker::map_picker;
-use crate::app::parts::options::{length_stepper, level_stepper, mode_icon, mode_row, stepper};
+use crate::app::parts::options::{length_stepper, level_stepper, mode_row, stepper};
 use crate::app::parts::vehicle_picker::vehicle_picker;
-use crate::app::parts::wording::{class_name, map_name, mode_name};
 use crate::app::route::{Screen, Transition};
 use crate::app::settings::Settings;
 use crate::app::ui::theme::ACCENT;
-use crate::app::ui::{Rect, THUMB, Text, Tone, Typed, Ui};
+use crate::app::ui::{Icon, Rect, THUMB, Text, Tone, Typed, Ui};
 use crate::live::{Launch, Role};
-use shunt_game::{CupTable, MatchMode, Rules, VehicleClass};
+use shunt_game::{MatchMode, Rules, VehicleClass};
 use shunt_sim::{Kind, Medium};
 
 const BOT_COUNTS: [u8; 8] = [0, 1, 2, 3, 5, 7, 11, 15];
@@ -78,7 +77,7 @@ impl Screen for MatchSetup {
         }
         let mut footer = body.cut_bottom(THUMB + 1.0);
         match mode {
-            MatchMode::Cup => programme(ui, body, self.rules),
+            MatchMode::Cup => about_the_cup(ui, body),
             _ => self.place_and_vehicle(ui, body, settings),
         }
 
@@ -123,15 +122,17 @@ fn blurb(mode: MatchMode) -> &'static str {
     }
 }
 
-/// The rounds of a match's first cup.
-fn programme(ui: &mut Ui, rect: Rect, cup: Rules) {
-    let rounds = CupTable::first_programme(cup);
-    for (number, (card, rules)) in (1..).zip(rect.grid(rounds.len(), 1).zip(rounds)) {
+fn about_the_cup(ui: &mut Ui, rect: Rect) {
+    let steps = [
+        (Icon::Flag, "Drawn afresh", "Mode, map and vehicle"),
+        (Icon::Target, "You vote", "For each next round"),
+        (Icon::Trophy, "The podium", "Awards and new looks"),
+    ];
+    for (card, (icon, title, text)) in rect.grid(steps.len(), 1).zip(steps) {
         ui.panel(card);
-        let [icon, mode, map, class] = card.centred(card.w - 1.0, 16.0).inset(0.0, 0.5).rows();
-        ui.icon(icon.inset(0.0, -0.4), mode_icon(rules.mode), ACCENT);
-        ui.label(mode, &format!("{number}. {}", mode_name(rules.mode)), Text::BUTTON.size(2.7));
-        ui.label(map, map_name(rules.map), Text::SMALL.centre());
-        ui.label(class, &class_name(rules.vehicles), Text::SMALL.centre());
+        let mut card = card.centred(card.w - 0.6, 14.0);
+        ui.label(card.cut_bottom(2.6), text, Text::SMALL.centre());
+        ui.label(card.cut_bottom(3.0), title, Text::BUTTON.size(3.2));
+        ui.icon(card, icon, ACCENT);
     }
 }

@@ -4,6 +4,7 @@ pub(super) mod benchmark;
 mod benchmark_setup;
 pub(super) mod browse;
 mod farewell;
+pub(super) mod garage;
 pub(super) mod how_it_works;
 pub(super) mod hud;
 pub(super) mod keypad;
@@ -32,6 +33,7 @@ pub(super) fn open(route: Route, settings: &Settings) -> Box<dyn Screen> {
         Route::MatchSetup(role) => Box::new(match_setup::MatchSetup::new(role, settings)),
         Route::Welcome => Box::new(welcome::Welcome::new(settings)),
         Route::HowItWorks => Box::<how_it_works::HowItWorks>::default(),
+        Route::Garage => Box::new(garage::Garage::showing(settings.profile().look)),
         Route::Browse => Box::<browse::Browse>::default(),
         Route::Keypad => Box::new(keypad::Keypad::new(&settings.last_address)),
         Route::Settings(tab) => Box::new(settings::SettingsPage { tab, typing: false }),

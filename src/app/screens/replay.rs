@@ -48,7 +48,7 @@ impl Screen for Replay {
         self.playing = Some((time, back));
         let view = crash.view_at(time, since);
         let (camera, step_s) = (camera(crash, &view, back), (time - since) as f32);
-        context.shots.push(Shot { view, camera, replicas: Vec::new(), step_s, is_cut });
+        context.shots.push(Shot { is_cut, ..Shot::new(view, camera, step_s) });
 
         // Thumbs are still on the pedals, so nothing at the bottom can be pressed.
         let mut free = ui.safe();

@@ -46,6 +46,9 @@ impl Screen for Title {
         if ui.icon_button(top.cut_right(THUMB), Icon::Gear, Tone::Glass) {
             next = Transition::Open(Route::Settings(SettingsTab::Controls));
         }
+        if ui.icon_button(top.cut_right(THUMB), Icon::Trophy, Tone::Glass) {
+            next = Transition::Open(Route::Garage);
+        }
         if name_chip(ui, top, context) {
             next = Transition::Open(Route::Settings(SettingsTab::Driver));
         }

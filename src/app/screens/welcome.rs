@@ -29,11 +29,7 @@ impl Welcome {
         ui.label(body.cut_top(4.0), help, Text::SMALL.size(2.7));
         let mut row = body.cut_top(THUMB + 1.0);
         let is_named = context.settings.has_own_name();
-        let label = match (self.is_typing, is_named) {
-            (true, _) => "Done",
-            (false, true) => "Next",
-            (false, false) => "Skip",
-        };
+        let label = if is_named || self.is_typing { "Next" } else { "Skip" };
         let tone = Tone::chosen(is_named || self.is_typing);
         let is_done = ui.button(row.cut_right(20.0), label, tone);
         let hint = (!is_named).then_some("Tap to type your name");

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::app::driving::Steering;
 use crate::app::quality::QualitySetting;
+use crate::app::tally::{Prize, Tally};
 use crate::live::{Launch, Role};
 use shunt_game::replication::Method;
-use shunt_game::{MatchMode, Profile};
+use shunt_game::{Body, Horn, Look, MatchMode, Profile};
 use shunt_sim::{Kind, Level, MapId};
 
 /// A key that the file lacks takes its default, so adding one needs no new format.
@@ -18,6 +19,8 @@ pub(crate) struct Settings {
     pub name: String,
     pub colour: u8,
     pub vehicle: Kind,
+    pub body: Body,
+    pub horn: Horn,
     /// For solo play, as are `bots`.
     pub mode: MatchMode,
     pub host_mode: MatchMode,
@@ -52,6 +55,9 @@ pub(crate) struct Settings {
     pub driven: BTreeSet<String>,
     /// By map and vehicle, such as `island-car`.
     pub best_laps_ms: BTreeMap<String, u32>,
+    pub tally: Tally,
+    /// The last few that the tally counted, so that rejoining at their results counts none again.
+    pub tallied_rounds: Vec<String>,
 }
 
 impl Default for Settings {
@@ -60,6 +66,8 @@ impl Default for Settings {
             name: "Driver".into(),
             colour: 0,
             vehicle: Kind::Car,
+            body: Body::Stock,
+            horn: Horn::Beep,
             mode: MatchMode::Race,
             host_mode: MatchMode::Cup,
             map: MapId::Island,
@@ -85,6 +93,8 @@ impl Default for Settings {
             taught: false,
             driven: BTreeSet::new(),
             best_laps_ms: BTreeMap::new(),
+            tally: Tally::new(),
+            tallied_rounds: Vec::new(),
         }
     }
 }
@@ -106,7 +116,9 @@ impl Settings {
     }
 
     pub(crate) fn profile(&self) -> Profile {
-        Profile::new(&self.name, self.colour, self.vehicle)
+        let look =
+            Look { body: self.body.if_earned(&self.tally), horn: self.horn.if_earned(&self.tally) };
+        Profile { look, ..Profile::new(&self.name, self.colour, self.vehicle) }
     }
 
     pub(crate) fn launch(&self, role: Role) -> Launch {

@@ -9,6 +9,7 @@ use shunt_net::MAX_PLAYERS;
 
 const FORMAT: i64 = 1;
 const BEST_LAPS: &str = "best_laps_ms";
+const TALLY: &str = "tally";
 /// Text with more lines than this that are not TOML is not a settings file.
 const MOST_BROKEN_LINES: usize = 20;
 
@@ -32,8 +33,10 @@ impl Document {
             let key = written_key.to_lowercase();
             match (key.as_str(), value) {
                 ("format", value) => document.read_format(&value),
-                (BEST_LAPS, Value::Table(laps)) => {
-                    laps.iter().for_each(|(course, lap)| document.read_lap(course, lap));
+                (BEST_LAPS | TALLY, Value::Table(numbers)) => {
+                    numbers
+                        .iter()
+                        .for_each(|(name, value)| document.read_number(&key, name, value));
                 }
                 (_, value) if known.contains_key(&key) => document.read_value(&key, &value),
                 _ => {}
@@ -51,10 +54,14 @@ impl Document {
         }
     }
 
-    fn read_lap(&mut self, course: &str, lap: &Value) {
-        match spellings(lap).find_map(|lap| lap.try_into().ok().filter(|&ms: &u32| ms > 0)) {
-            Some(ms) => _ = self.settings.best_laps_ms.insert(course.to_lowercase(), ms),
-            None => self.rejected.push(format!("{course} = {lap}")),
+    fn read_number(&mut self, table: &str, name: &str, value: &Value) {
+        let (numbers, least) = match table {
+            TALLY => (&mut self.settings.tally, 0),
+            _ => (&mut self.settings.best_laps_ms, 1),
+        };
+        match spellings(value).find_map(|it| it.try_into().ok().filter(|&it: &u32| it >= least)) {
+            Some(number) => _ = numbers.insert(name.to_lowercase(), number),
+            None => self.rejected.push(format!("{name} = {value}")),
         }
     }
 

@@ -9,8 +9,8 @@ use super::file::Loaded;
 use super::{Settings, SettingsFile};
 use crate::app::driving::Steering;
 use crate::app::quality::QualitySetting;
-use shunt_game::MatchMode;
 use shunt_game::replication::Method;
+use shunt_game::{Body, MatchMode};
 use shunt_sim::{Kind, Level, MapId};
 
 const RELEASED: &str = include_str!("fixtures/written-by-0.1.0.toml");
@@ -73,6 +73,25 @@ fn released() -> Settings {
         best_laps_ms: [("island-car".into(), 41_250), ("island-drone".into(), 38_020)].into(),
         ..Settings::default()
     }
+}
+
+#[test]
+fn the_tally_joins_a_released_file_and_one_bad_count_costs_only_itself() {
+    let folder = Folder::with(RELEASED);
+    let win = |it: &mut Settings| {
+        it.tally = [("cup".into(), 1), ("race".into(), 7)].into();
+        (it.body, it.tallied_rounds) = (Body::Royal, vec!["1f-5-0".into()]);
+    };
+    folder.play(win);
+    let mut expected = released();
+    win(&mut expected);
+    assert_eq!(folder.open(), (expected.clone(), None));
+    assert_eq!(expected.profile().look.body, Body::Royal);
+
+    let (settings, notice) =
+        Folder::with(folder.text("settings.toml").replace("cup = 1", "cup = -1")).open();
+    assert_eq!(settings.tally, [("race".into(), 7)].into());
+    assert!(notice.unwrap().contains("cup = -1") && settings.profile().look.body == Body::Stock);
 }
 
 #[test]
@@ -148,10 +167,10 @@ fn an_edited_file_reads_like_a_clean_one() {
 
 #[test]
 fn unknown_keys_survive_a_save() {
-    let folder = Folder::with(format!("Horn = 'Loud'\n{RELEASED}\n[garage]\ncars = [1, 2]\n"));
+    let folder = Folder::with(format!("Siren = 'Loud'\n{RELEASED}\n[garage]\ncars = [1, 2]\n"));
     assert_eq!(folder.play(|settings| settings.sound = true), (released(), None));
     let saved: toml::Table = folder.text("settings.toml").parse().unwrap();
-    assert_eq!(saved["Horn"].as_str(), Some("Loud"));
+    assert_eq!(saved["Siren"].as_str(), Some("Loud"));
     assert_eq!(saved["garage"]["cars"].to_string(), "[1, 2]");
     assert_eq!(saved["sound"].as_bool(), Some(true));
 }
@@ -169,7 +188,8 @@ fn comments_survive_a_save() {
     let saved = folder.text("settings.toml");
     for kept in [
         "# Mine\n\nSound = false # at night\nvehicle = \"bike\" # fast\nlaps = 3 # too many\n",
-        "# what? # odd\n# Records\n[best_laps_ms] # in ms\nisland-car = 41250 # wet\n# The end",
+        "# what? # odd\n# Records\n[best_laps_ms] # in ms\nisland-car = 41250 # wet\n",
+        "# The end",
     ] {
         assert!(saved.contains(kept), "{saved}");
     }

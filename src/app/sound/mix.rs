@@ -19,8 +19,8 @@ const INAUDIBLE: f32 = 0.01;
 /// An impact that changes a velocity by this much is a crash. Less is a knock.
 const CRASH_M_PER_S: f32 = 5.0;
 const SMASH_M_PER_S: f32 = 13.0;
-/// A wreck is heard this many times as far away as a crash.
-const WRECK_REACH: f32 = 3.0;
+/// A wreck or a horn is heard this many times as far away as a crash.
+const LOUD_REACH: f32 = 3.0;
 /// A prop whose velocity changes by less is only settling.
 const CLONK_M_PER_S: f32 = 1.5;
 
@@ -53,6 +53,11 @@ pub(super) fn loops(view: &View, rig: &Rig) -> BTreeMap<Clip, f32> {
             let clip = Clip::Engine(vehicle.kind, (pitch_hz / LOOP_HZ).round() as u16);
             *loops.entry(clip).or_default() += volume * share;
         }
+    }
+
+    for vehicle in view.vehicles.iter().filter(|vehicle| view.horns.contains(&vehicle.player)) {
+        let loudest = loops.entry(Clip::Horn(vehicle.profile.look.horn)).or_default();
+        *loudest = loudest.max(0.45 * falloff(distance(vehicle) / LOUD_REACH));
     }
 
     let speed_share = (own.motion.velocity.length() / own.kind.spec().top_speed).min(1.0);
@@ -89,7 +94,7 @@ pub(super) fn impact(view: &View) -> Option<(Clip, f32)> {
 pub(super) fn wreck(view: &View) -> Option<f32> {
     let ear = view.vehicles.first()?.motion.position;
     let wrecks = view.vehicles.iter().filter(|vehicle| view.wrecked.contains(&vehicle.player));
-    let volumes = wrecks.map(|it| 0.7 * falloff(it.motion.position.distance(ear) / WRECK_REACH));
+    let volumes = wrecks.map(|it| 0.7 * falloff(it.motion.position.distance(ear) / LOUD_REACH));
     volumes.filter(|&volume| volume > INAUDIBLE).reduce(f32::max)
 }
 
@@ -125,7 +130,7 @@ mod tests {
 
     use super::*;
     use crate::app::parked;
-    use shunt_game::{Damage, ImpactView};
+    use shunt_game::{Damage, Horn, ImpactView};
     use shunt_sim::Kind;
 
     #[test]
@@ -149,6 +154,18 @@ mod tests {
             loops(&view, &Rig::default()).get(&Clip::Boost).copied().unwrap_or(0.0)
         });
         assert!(volumes[0] == 0.0 && volumes.is_sorted_by(|a, b| a < b), "{volumes:?}");
+    }
+
+    #[test]
+    fn a_horn_is_its_owner_s_and_fades_with_distance() {
+        let mut view = parked::view(&[Kind::Car; 2]);
+        std::sync::Arc::make_mut(&mut view.vehicles[1].profile).look.horn = Horn::Truck;
+        view.horns.push(view.vehicles[1].player);
+        let [near, far, gone] = [0.0, 60.0, 400.0].map(|metres| {
+            view.vehicles[1].motion.position.y += metres;
+            loops(&view, &Rig::default()).get(&Clip::Horn(Horn::Truck)).copied().unwrap_or(0.0)
+        });
+        assert!(near > 0.4 && (0.05..0.2).contains(&far) && gone == 0.0, "{near} {far} {gone}");
     }
 
     #[test]

@@ -6,6 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
 use crate::app::model_file::{ModelFile, PropLook, PropSound, Voice};
+use shunt_game::Horn;
 use shunt_sim::{Kind, PropKind};
 
 const RATE_HZ: f32 = 44_100.0;
@@ -32,6 +33,8 @@ pub(super) enum Clip {
     Smash,
     Wreck,
     Prop(PropKind),
+    /// It plays as a loop for as long as the horn sounds, so that its volume can follow the vehicle.
+    Horn(Horn),
     Chime(Tune),
 }
 
@@ -56,6 +59,7 @@ impl Clip {
             Self::Smash => with_glass(impact(1.2, 1.0)),
             Self::Wreck => with_glass(boom()),
             Self::Prop(kind) => clonk(&PropLook::of(kind).sound),
+            Self::Horn(horn) => blast(horn),
             Self::Chime(Tune::Count) => chime(&[587.3], 0.35),
             Self::Chime(Tune::Start) => chime(&[1174.7], 0.9),
             Self::Chime(Tune::Gate) => chime(&[1174.7, 1760.0], 0.3),
@@ -182,6 +186,37 @@ fn clonk(&PropSound { pitch_hz, ring_s, rasp }: &PropSound) -> Vec<f32> {
     })
 }
 
+/// Reeds that sound together. Each note has its start, its end, its pitch, and how far that rises.
+fn blast(horn: Horn) -> Vec<f32> {
+    let (notes, chord): (&[[f32; 4]], &[f32]) = match horn {
+        Horn::Beep => (&[[0.0, 0.16, 420.0, 0.0], [0.23, 0.6, 420.0, 0.0]], &[1.0, 1.19]),
+        Horn::Clown => (&[[0.0, 0.26, 520.0, 0.3], [0.32, 0.6, 430.0, -0.25]], &[1.0, 1.012]),
+        Horn::Truck => (&[[0.0, 0.64, 178.0, 0.03]], &[1.0, 1.26, 1.5]),
+        Horn::Fanfare => (
+            &[
+                [0.0, 0.1, 392.0, 0.0],
+                [0.11, 0.21, 523.3, 0.0],
+                [0.22, 0.32, 659.3, 0.0],
+                [0.33, 0.64, 784.0, 0.0],
+            ],
+            &[1.0, 1.5],
+        ),
+    };
+    let sample = |index: usize| {
+        let time = index as f32 / RATE_HZ;
+        let note = |&[start, end, hz, rise]: &[f32; 4]| {
+            let since = time - start;
+            let phase = TAU * hz * since * (1.0 + rise * since / (end - start) / 2.0);
+            let reeds: f32 =
+                chord.iter().map(|ratio| (4.0 * (phase * ratio).sin() + 1.5).tanh() - 0.25).sum();
+            reeds * (80.0 * since.min(end - time)).clamp(0.0, 1.0)
+        };
+        notes.iter().map(note).sum()
+    };
+    // It ends in silence, so a slow frame does not let it begin again.
+    (0..3 * LOOP_SAMPLES).map(sample).collect()
+}
+
 /// Bells struck one after another, each of which rings for `ring_s`.
 fn chime(pitches_hz: &[f32], ring_s: f32) -> Vec<f32> {
     const STEP_S: f32 = 0.09;
@@ -227,6 +262,16 @@ mod tests {
                 (samples[0] - samples[LOOP_SAMPLES - 1]).abs() <= largest_step,
                 "{clip:?} clicks"
             );
+        }
+    }
+
+    #[test]
+    fn every_horn_is_loud_and_is_over_within_its_blast() {
+        for horn in Horn::ALL {
+            let samples = Clip::Horn(horn).samples();
+            let (blast, after) = samples.split_at((Horn::BLAST_S as f32 * RATE_HZ) as usize);
+            let power = blast.iter().map(|it| it * it).sum::<f32>() / blast.len() as f32;
+            assert!(power.sqrt() > 0.3 && after.iter().all(|&it| it == 0.0), "{horn:?}: {power}");
         }
     }
 

@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 use ab_glyph::{Font, FontVec, GlyphId};
 use glam::{Vec2, vec2};
 
+use shunt_game::can_draw;
+
 /// Roboto's capitals, as a share of the em.
 pub(crate) const CAP_HEIGHT: f32 = 0.711;
 
@@ -19,6 +21,7 @@ macro_rules! packed_font {
 static TEXT: LazyLock<FontVec> = packed_font!("text");
 static DISPLAY: LazyLock<FontVec> = packed_font!("display");
 static CHINESE: LazyLock<FontVec> = packed_font!("chinese");
+static KOREAN: LazyLock<FontVec> = packed_font!("korean");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Face {
@@ -66,10 +69,13 @@ impl Face {
             Self::Text => &TEXT,
             Self::Display => &DISPLAY,
         };
-        match own.glyph_id(character) {
-            GlyphId(0) => (&CHINESE, CHINESE.glyph_id(character)),
-            glyph => (own, glyph),
-        }
+        let font: &FontVec = match character {
+            _ if !can_draw(character) => return (own, GlyphId(0)),
+            _ if own.glyph_id(character) != GlyphId(0) => own,
+            'ㄱ'..='ㅣ' | '가'..='힣' => &KOREAN,
+            _ => &CHINESE,
+        };
+        (font, font.glyph_id(character))
     }
 }
 
@@ -87,15 +93,26 @@ mod tests {
     use super::*;
 
     #[test]
-    fn latin_cyrillic_and_chinese_names_have_glyphs_with_ink() {
+    fn latin_cyrillic_chinese_and_korean_names_have_glyphs_with_ink() {
         for face in [Face::Text, Face::Display] {
-            for character in "ZoëŁukaszNguyễnДмитрийЇжак王小明张伟陳龍さくら".chars()
+            for character in "ZoëŁukaszNguyễnДмитрийЇжак王小明张伟陳龍さくら김민준똠ㅋ".chars()
             {
                 assert_ne!(face.find(character).1, GlyphId(0), "{character} is missing");
                 let bitmap = face.rasterise(character, 24.0).unwrap();
                 assert!(bitmap.coverage.iter().any(|&ink| ink > 128), "{character} is blank");
             }
         }
+    }
+
+    #[test]
+    fn a_character_is_said_to_be_drawn_exactly_when_a_font_has_it() {
+        for character in '\0'..='\u{ffff}' {
+            let has = |font: &FontVec| font.glyph_id(character) != GlyphId(0);
+            let is_there = (has(&TEXT) && has(&DISPLAY)) || has(&CHINESE) || has(&KOREAN);
+            assert_eq!(can_draw(character), is_there, "{character:?}");
+            assert_eq!(Face::Text.find(character).1 != GlyphId(0), is_there, "{character:?}");
+        }
+        assert!(Face::Text.advance('김') > 0.8, "syllables would overlap");
     }
 
     #[test]

@@ -8,12 +8,14 @@ mod cup;
 mod derby;
 mod football;
 mod knockout;
+mod name;
 mod phase;
 mod placement;
 mod race;
 mod respawn;
 mod standings;
 mod starter;
+mod ties;
 mod verdict;
 
 use super::vehicles::Vehicles;
@@ -27,10 +29,11 @@ use starter::Starter;
 use verdict::Arbiter;
 
 pub(super) use cup::next_round;
-pub use cup::{CupRow, CupTable};
+pub use cup::{Award, Ballot, CupRow, CupTable};
 pub use football::{CELEBRATION_S, GoalNotice, Scoreboard};
 pub use knockout::SHIELD_S;
 pub(super) use knockout::shield_left_s;
+pub use name::can_draw;
 pub use phase::Phase;
 pub use race::Lap;
 pub use standings::{Outcome, Standing};
@@ -172,7 +175,7 @@ impl Referee {
     }
 
     fn wear_profile(&self, session: &mut Session, now: f64) {
-        let (rules, mut profile) = (present_rules(session.ledger()), self.wanted.profile.clone());
+        let (rules, mut profile) = (present_rules(session), self.wanted.profile.clone());
         match own_record(session).filter(|_| Phase::of(session, now).is_under_way()) {
             Some(entered) => profile.kind = entered.kind,
             None if self.wanted.keeps_vehicle => {}
@@ -181,6 +184,7 @@ impl Referee {
         if rules.mode == MatchMode::Football && phase::scored_round(session.ledger()).is_some() {
             profile.colour = placement::line_up(session).0 as u8;
         }
+        profile.name = name::settle(&profile.name, session);
         session.set_profile(&profile, now);
     }
 
@@ -236,6 +240,9 @@ impl Referee {
                 derby::score_wrecks(&mut record, credits, elapsed_s);
                 self.judges.boundary.watch(&arena, round.rules, vehicles, elapsed_s);
             }
+            if round.cup.is_some() {
+                cup::note_hardest_hit(&mut record, vehicles);
+            }
             let must_go_back = released.is_some_and(|hold| !hold.is_in_place) && record.count > 0;
             match mode {
                 MatchMode::Race if must_go_back => race::put_back(&record, vehicles),
@@ -277,7 +284,7 @@ impl Referee {
             Phase::Running { elapsed_s, .. } => elapsed_s,
             _ => 0.0,
         };
-        boundary::arena(present_rules(session.ledger()), map, self.placed_for.kind, elapsed_s)
+        boundary::arena(present_rules(session), map, self.placed_for.kind, elapsed_s)
     }
 
     /// While the vehicle is outside the arena, how long it has to get back.

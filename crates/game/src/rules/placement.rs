@@ -1,7 +1,7 @@
 //! Where a vehicle starts, and holding it there until it may go.
 
 use super::{cup, football, phase};
-use crate::{Action, Ledger, MatchMode, Pilot, Round, Rules, Session, Situation, Team, Version};
+use crate::{Action, MatchMode, Pilot, Round, Rules, Session, Situation, Team, Version};
 use shunt_net::PlayerId;
 use shunt_sim::{Kind, Layout, Map, MapId, Motion, Objective};
 
@@ -16,7 +16,7 @@ pub(super) struct Placement {
 
 impl Placement {
     pub(super) fn of(session: &Session) -> Self {
-        let Rules { mode, map, .. } = present_rules(session.ledger());
+        let Rules { mode, map, .. } = present_rules(session);
         Self { round: session.ledger().round_id(), mode, map, kind: session.profile().kind }
     }
 
@@ -36,8 +36,9 @@ impl Placement {
 }
 
 /// Those of the last round. Before the first, players warm up where it will be.
-pub(super) fn present_rules(ledger: &Ledger) -> Rules {
-    phase::scored_round(ledger).map_or_else(|| cup::opening_rules(ledger), |round| round.rules)
+pub(super) fn present_rules(session: &Session) -> Rules {
+    phase::scored_round(session.ledger())
+        .map_or_else(|| cup::opening_rules(session), |round| round.rules)
 }
 
 /// A player keeps the team that it began in, even if it is given another number.

@@ -6,38 +6,53 @@ use shunt_net::{MAX_PLAYERS, ShortId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct CupStage {
-    /// Which list of rounds the cup follows.
-    pub programme: u8,
+    /// The cup's rounds are drawn from it.
+    pub(crate) seed: u32,
     /// From 0.
-    pub index: u8,
-    /// The best players and their points, best first. An entry with no points is unused.
-    table: [(ShortId, u8); MAX_PLAYERS as usize],
+    pub(crate) index: u8,
+    /// One bit for each round so far, set if the vote was for the second of its two choices.
+    choices: u8,
+    /// The best players, best first.
+    table: [Option<Entrant>; MAX_PLAYERS as usize],
+}
+
+/// How a player has done in a cup's rounds so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Entrant {
+    pub id: ShortId,
+    /// From 1.
+    pub place: u8,
+    pub points: u8,
+    pub hardest_hit_kmh: u8,
+    pub wrecks: u8,
+    pub goals: u8,
 }
 
 impl CupStage {
     pub const ROUNDS: u8 = 5;
     pub(crate) const MOST_POINTS_A_ROUND: u8 = 10;
 
-    pub fn first(programme: u8) -> Self {
-        Self { programme, index: 0, table: Default::default() }
+    pub(crate) fn first(seed: u32) -> Self {
+        Self { seed, index: 0, choices: 0, table: Default::default() }
     }
 
-    pub fn next(self, rows: impl Iterator<Item = (ShortId, u8)>) -> Self {
-        let mut next = Self { index: self.index + 1, ..Self::first(self.programme) };
-        next.table.iter_mut().zip(rows).for_each(|(entry, row)| *entry = row);
-        next
+    pub(crate) fn next(self, choice: u8, mut table: impl Iterator<Item = Entrant>) -> Self {
+        let (index, table) = (self.index + 1, std::array::from_fn(|_| table.next()));
+        Self { index, choices: self.choices | choice << index, table, ..self }
     }
 
-    pub fn entrants(&self) -> impl Iterator<Item = ShortId> {
-        self.table.iter().filter(|(_, points)| *points > 0).map(|&(id, _)| id)
+    /// Which of its two a round was: 0 or 1.
+    pub(crate) fn choice(&self, index: u8) -> usize {
+        usize::from(self.choices >> index & 1)
     }
 
-    pub(crate) fn points_of(&self, id: ShortId) -> u8 {
-        self.table.iter().find(|entry| entry.0 == id).map_or(0, |entry| entry.1)
+    pub(crate) fn entrants(&self) -> impl Iterator<Item = Entrant> {
+        self.table.into_iter().flatten()
     }
 
     pub(super) fn is_possible(&self) -> bool {
         self.index < Self::ROUNDS
-            && self.table.iter().all(|entry| entry.1 <= self.index * Self::MOST_POINTS_A_ROUND)
+            && self.choices >> self.index <= 1
+            && self.entrants().all(|it| it.points <= self.index * Self::MOST_POINTS_A_ROUND)
     }
 }

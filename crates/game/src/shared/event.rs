@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::agenda::START_RANGE_S;
 use super::ledger::{Record, Score, SharedTimetable};
 use super::wrecks::{DamageReport, WreckReport};
-use super::{Agenda, Goal};
+use super::{Agenda, Goal, Version};
 use crate::Damage;
 use crate::replication::Method;
 use shunt_net::{Event, PublicId, Wire};
@@ -26,6 +26,10 @@ pub enum MatchEvent {
     Damage(DamageReport),
     Wreck(WreckReport),
     Goal(Goal),
+    /// When the sender last sounded it, on the same clock as [`Round::starts_at`].
+    Horn {
+        at: f64,
+    },
 }
 
 /// What a player says of itself to each other player. It is never passed on.
@@ -39,6 +43,8 @@ pub struct Status {
     /// They are those that the verdict names.
     pub is_fixed: bool,
     pub method: Method,
+    /// The round of a cup after which it last voted, and for which of the two choices.
+    pub vote: Option<(Version, u8)>,
 }
 
 impl Wire for MatchEvent {
@@ -48,7 +54,8 @@ impl Wire for MatchEvent {
             Self::Record(record)
             | Self::Copy(_, record)
             | Self::Fixed(_, Score::Record(_, record)) => record.is_possible(),
-            Self::Status(_) => true,
+            Self::Status(status) => status.vote.is_none_or(|(_, choice)| choice <= 1),
+            Self::Horn { at } => START_RANGE_S.contains(at),
             Self::Goal(goal) | Self::Fixed(_, Score::Goal(goal)) => goal.is_possible(),
             Self::Timetable(timetable) => START_RANGE_S.contains(&timetable.set_at),
             Self::Damage(report) => report.damage.is_possible(),
@@ -72,6 +79,7 @@ impl Event for MatchEvent {
         match &mut self {
             Self::Agenda(agenda) => agenda.shift(seconds),
             Self::Timetable(timetable) => timetable.set_at += seconds,
+            Self::Horn { at } => *at += seconds,
             _ => {}
         }
         self

@@ -43,6 +43,8 @@ pub struct Record {
     /// When it was wrecked in a knockout. It is 0 for one that came too late to take part.
     pub out_ms: Option<u32>,
     pub team: Option<Team>,
+    /// In a cup, the most speed that it has brought to a hit.
+    pub hardest_hit_kmh: u8,
 }
 
 impl Record {
@@ -63,7 +65,7 @@ impl Record {
     /// A record only ever grows, so the greater is the newer. The last fields only break ties.
     fn rank(&self) -> impl Ord {
         let Self { round, kind, count, wrecks, points, time_ms, best_lap_ms, .. } = *self;
-        let progress = (self.out_ms, count, points, wrecks);
+        let progress = (self.out_ms, count, points, wrecks, self.hardest_hit_kmh);
         (round, progress, Reverse(time_ms), best_lap_ms, kind.index(), self.team)
     }
 }

@@ -5,6 +5,7 @@ mod clock_watch;
 mod cup_stage;
 mod event;
 mod goals;
+mod horn;
 mod ledger;
 mod notices;
 mod pose;
@@ -30,7 +31,7 @@ use wrecks::{DamageReport, Wrecks};
 
 pub use agenda::Version;
 pub(crate) use agenda::{Agenda, Round, Verdict};
-pub use cup_stage::CupStage;
+pub use cup_stage::{CupStage, Entrant};
 pub(super) use event::Status;
 pub(crate) use goals::Goal;
 pub use goals::Team;
@@ -79,6 +80,8 @@ pub struct SharedState {
     final_digest: Option<u32>,
     side: Side,
     notices: Notices,
+    /// When this player last sounded its horn.
+    horn_at: Option<f64>,
     /// Only for greetings. Each device works it out for itself.
     pub is_benchmark: bool,
 }
@@ -92,6 +95,8 @@ struct OtherPlayer {
     /// Where its vehicle was and when, to tell it should it restart.
     last_seen: Option<(f64, PackedPose)>,
     clock: ClockWatch,
+    /// When its horn was last heard.
+    horn_at: Option<f64>,
 }
 
 /// The game's part of a welcome.
@@ -120,6 +125,7 @@ impl SharedState {
             final_digest: None,
             side: Side::default(),
             notices: Notices::default(),
+            horn_at: None,
             is_benchmark: false,
         }
     }

@@ -76,6 +76,11 @@ impl Session {
         self.set_status(Status { method, ..self.state.status });
     }
 
+    pub(crate) fn vote(&mut self, choice: u8) {
+        let vote = Some((self.ledger().round_id(), choice.min(1)));
+        self.set_status(Status { vote, ..self.state.status });
+    }
+
     fn set_status(&mut self, status: Status) {
         if status != self.state.status {
             let status = Status { revision: status.revision.saturating_add(1), ..status };
@@ -175,6 +180,7 @@ impl Session {
             MatchEvent::Copy(owner, record) => return self.handle_copy(owner, record, now),
             MatchEvent::Damage(report) => return self.handle_damage(report, from),
             MatchEvent::Wreck(report) => return self.handle_wreck(report, from, now),
+            MatchEvent::Horn { at } => return self.handle_horn(at, from, now),
             MatchEvent::Status(status) => {
                 if let Some(other) = self.state.others.get_mut(&from) {
                     other.status = std::cmp::max_by_key(other.status, status, |it| it.revision);

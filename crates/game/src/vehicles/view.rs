@@ -31,6 +31,7 @@ impl Vehicles {
             vehicles: master.into_iter().chain(self.remotes.iter().filter_map(replica)).collect(),
             impacts: self.impacts.clone(),
             wrecked: self.wrecked.clone(),
+            horns: Vec::new(),
             props: self.prop_views(),
             charge: self.world.charge(self.master.body),
         }

@@ -157,7 +157,12 @@ impl Party {
         let line = |it: &Standing| format!("{} {}", it.profile.name, it.outcome);
         let shown = || Shown {
             lines: view.standings.iter().map(line).collect(),
-            table: view.cup.iter().flat_map(|cup| &cup.rows).map(|it| (it.id, it.points)).collect(),
+            table: view
+                .cup
+                .iter()
+                .flat_map(|cup| &cup.rows)
+                .map(|it| (it.total.id, it.total.points))
+                .collect(),
         };
         Some((round, view.is_agreed.then(shown)))
     }

@@ -73,11 +73,8 @@ impl EventHandler for Input {
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
         if button == MouseButton::Left {
-            // A click stands for the OK button of a phone's dialog, and reaches nothing behind it.
-            match self.field {
-                Some(_) => self.end_text_entry(true),
-                None => push_mouse(TouchPhase::Down, x, y),
-            }
+            self.end_text_entry(true);
+            push_mouse(TouchPhase::Down, x, y);
         }
     }
 
@@ -136,5 +133,18 @@ mod tests {
         let mut field = TextField { text: "é".into(), max_chars: 3 };
         field.append("\r\n小\t明明");
         assert_eq!(field.text, "é小明");
+    }
+
+    #[test]
+    fn a_click_accepts_the_text_and_then_presses_what_it_is_on() {
+        let mut input = Input { field: Some(TextField { text: "Ann".into(), max_chars: 3 }) };
+        input.mouse_button_down_event(MouseButton::Left, 1.0, 2.0);
+        let down = Touch {
+            finger: MOUSE_FINGER,
+            phase: TouchPhase::Down,
+            position_px: Vec2::new(1.0, 2.0),
+        };
+        let frames = [(); 2].map(|()| queue().take());
+        assert_eq!(frames, [[Event::TextEntered(Some("Ann".into()))], [Event::Touch(down)]]);
     }
 }

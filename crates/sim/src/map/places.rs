@@ -14,8 +14,9 @@ const SLOTS: u8 = 16;
 const GRID_STEP: [f32; 2] = [4.5, 3.2];
 /// Of the ring of derby starts, as a share of the arena's radius.
 const DERBY_RING: f32 = 0.6;
-/// The least radius of that ring that holds every start, in metres.
-const SMALLEST_RING: f32 = 17.0;
+/// The least radius of that ring that holds sixteen cars, in metres. Any more would leave the cameras
+/// no room between the cars and the stadium's wall.
+const SMALLEST_RING: f32 = 12.5;
 /// A reset this close to the edge of the course, in metres, returns to it.
 const COURSE_PULL: f32 = 24.0;
 /// How far back along the course a reset goes, in metres.

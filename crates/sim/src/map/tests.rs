@@ -132,10 +132,12 @@ fn starts_touch_nothing_whatever_the_mix_of_kinds() {
             assert!(!map.is_lost(*kind, start), "{kind} in slot {slot} of {layout:?} on {id}");
             for (_, other, theirs) in starts.iter().filter(|(theirs, ..)| theirs != slot) {
                 let apart = start.position.distance(theirs.position);
-                assert!(
-                    apart > kind.spec().radius + other.spec().radius,
-                    "{kind} and {other} in {layout:?} on {id}"
-                );
+                // In a ring they stand side by side, with their noses nearest.
+                let [reach, their_reach] = [kind, other].map(|it| match layout {
+                    Layout::Derby => 2.0 * it.spec().hull.x,
+                    _ => it.spec().radius,
+                });
+                assert!(apart > reach + their_reach, "{kind} and {other} in {layout:?} on {id}");
                 assert!(layout != Layout::Roam || apart < 130.0);
             }
         }

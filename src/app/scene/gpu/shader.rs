@@ -18,6 +18,8 @@ pub(crate) enum Shader {
     Water,
     Vehicle,
     Ghost,
+    /// A ghost that shows through everything.
+    Hidden,
     Sky,
     Effect,
     Shadow,
@@ -46,7 +48,7 @@ pub(crate) struct Uniforms {
 /// In the order of [`Shader`].
 pub(super) fn pipelines() -> Result<Vec<Pipeline>, String> {
     use Shader::*;
-    [Ground, ShadowlessGround, Water, Vehicle, Ghost, Sky, Effect, Shadow, Upscale, Ui]
+    [Ground, ShadowlessGround, Water, Vehicle, Ghost, Hidden, Sky, Effect, Shadow, Upscale, Ui]
         .into_iter()
         .map(pipeline)
         .collect()
@@ -66,7 +68,7 @@ fn pipeline(shader: Shader) -> Result<Pipeline, String> {
         Ground => sources!("ground", "ground"),
         ShadowlessGround => sources!("ground", "shadowless_ground"),
         Water => sources!("water", "water"),
-        Vehicle | Ghost => sources!("vehicle", "tint"),
+        Vehicle | Ghost | Hidden => sources!("vehicle", "tint"),
         Sky => sources!("sky", "tint"),
         Effect => sources!("effect", "tint"),
         Shadow => sources!("shadow", "tint"),
@@ -88,12 +90,13 @@ fn pipeline(shader: Shader) -> Result<Pipeline, String> {
     let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
     let params = PipelineParams {
         cull_face: match shader {
-            Ground | ShadowlessGround | Vehicle | Ghost => CullFace::Back,
+            Ground | ShadowlessGround | Vehicle | Ghost | Hidden => CullFace::Back,
             Water | Sky | Effect | Shadow | Upscale | Ui => CullFace::Nothing,
         },
         depth_test: Comparison::LessOrEqual,
-        depth_write: !matches!(shader, Shadow | Upscale | Ui),
-        color_blend: matches!(shader, Ghost | Sky | Effect | Ui)
+        // miniquad tests the depth only where it also writes it.
+        depth_write: !matches!(shader, Hidden | Shadow | Upscale | Ui),
+        color_blend: matches!(shader, Ghost | Hidden | Sky | Effect | Ui)
             .then(|| BlendState::new(Equation::Add, BlendFactor::One, behind)),
         ..PipelineParams::default()
     };

@@ -85,7 +85,7 @@ impl Playback {
             let truth =
                 Some(masters[1 - screen]).filter(|it| it.position.distance(shown) > APART_M);
             let replicas = vec![ReplicaReport { truth, ..self.frames[0].replicas[screen].clone() }];
-            Shot { view, camera, replicas, step_s: step_s as f32, is_cut }
+            Shot { replicas, is_cut, ..Shot::new(view, camera, step_s as f32) }
         })
     }
 }

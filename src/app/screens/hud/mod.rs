@@ -2,6 +2,7 @@
 
 mod coach;
 mod damage;
+mod horns;
 mod joining;
 mod legend;
 mod minimap;
@@ -13,12 +14,12 @@ pub(crate) mod tags;
 use self::round::{RoundHud, Slots};
 use crate::app::colour::Colour;
 use crate::app::context::{Context, Request};
-use crate::app::driving::BETWEEN_THUMBS;
+use crate::app::driving::{BETWEEN_THUMBS, Pad};
 use crate::app::parts::link;
 use crate::app::route::{Route, Screen, Transition};
 use crate::app::ui::theme::{ACCENT, BAD, CORNER, INK};
 use crate::app::ui::{GAP, Icon, Rect, THUMB, Text, Tone, Typed, Ui};
-use shunt_game::{Phase, VehicleView};
+use shunt_game::{MatchCommand, Phase, VehicleView};
 use shunt_sim::{Kind, MotionExt};
 
 const MINIMAP_SIDE: f32 = 22.0;
@@ -47,6 +48,10 @@ impl Screen for Hud {
         pointers::draw(ui, &seen, &context.camera, mark);
         let scheme = context.scheme(own.kind);
         context.driving.draw(ui, scheme, view.charge);
+        if context.driving.holds(Pad::Horn) {
+            context.requests.push(Request::Match(MatchCommand::Horn));
+        }
+        horns::draw(ui, &seen, &context.camera);
 
         let round = context.match_state.view.as_ref();
         let is_shielded = round.is_some_and(|round| round.shield_left_s().is_some());

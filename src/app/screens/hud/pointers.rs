@@ -52,7 +52,7 @@ fn arrow(ui: &mut Ui, at: Vec2, out: Vec2, size: f32, colour: Colour, opacity: f
 }
 
 /// Which way `place` lies from the player, with up the screen for ahead. `None` while it is in view.
-fn bearing(camera: &Camera, screen: Rect, own: Vec3, place: Vec3) -> Option<Vec2> {
+pub(super) fn bearing(camera: &Camera, screen: Rect, own: Vec3, place: Vec3) -> Option<Vec2> {
     if camera.project(place, vec2(screen.w, screen.h)).is_some_and(|at| screen.contains(at)) {
         return None;
     }

@@ -4,40 +4,38 @@ use glam::{Vec2, vec2};
 
 use crate::app::colour::Colour;
 use crate::app::ui::theme::{ACCENT, CORNER, INK};
-use crate::app::ui::{Icon, Rect, Text, Ui};
-use shunt_game::{Profile, Team};
+use crate::app::ui::{Rect, Text, Ui};
+use shunt_game::{Standing, Team};
 
-/// For first, second and third: its column, its share of the height, and its metal.
-const STEPS: [(usize, f32, Colour); 3] =
-    [(1, 0.56, ACCENT), (0, 0.4, Colour::hex(0xd5dcea)), (2, 0.28, Colour::hex(0xd98a4e))];
+/// For first, second and third: its column, and its share of the height.
+const STEPS: [(usize, f32); 3] = [(1, 0.56), (0, 0.4), (2, 0.28)];
+pub(super) const METALS: [Colour; 3] = [ACCENT, Colour::hex(0xd5dcea), Colour::hex(0xd98a4e)];
 /// Each step rises in this time, from the third to the first.
 const RISE_S: f32 = 0.35;
 const FLAKES: u8 = 70;
 
 /// `best` is in order.
-pub(super) fn steps(ui: &mut Ui, rect: Rect, best: &[&Profile], is_cup: bool, shown_s: f32) {
+pub(super) fn steps(ui: &mut Ui, rect: Rect, best: &[Standing], shown_s: f32) {
     let columns: [Rect; 3] = rect.columns();
-    for (index, (profile, (column, share, metal))) in best.iter().zip(STEPS).enumerate() {
+    for (index, (Standing { profile, place, .. }, (column, share))) in
+        best.iter().zip(STEPS).enumerate()
+    {
+        let metal = METALS[(place - 1).min(2)];
         let risen = (shown_s / RISE_S - (2 - index) as f32).clamp(0.0, 1.0);
         let mut column = columns[column];
         let full = column.h * share;
         let step = column.cut_bottom(5.0 + (full - 5.0) * (1.0 - (1.0 - risen).powi(3)));
         ui.canvas.gradient(step, CORNER / 2.0, metal, metal.shaded(0.6));
         let number = Text::BUTTON.size(4.4).colour(INK);
-        ui.label(Rect { h: step.h.min(7.5), ..step }, &(index + 1).to_string(), number);
+        ui.label(Rect { h: step.h.min(7.5), ..step }, &place.to_string(), number);
         ui.label(
             column.cut_bottom(2.4),
             &profile.name,
             Text::BODY.size(2.6).centre().may_shorten(),
         );
         let (badge, paint) = (column.cut_bottom(6.0), Colour::paint(profile.colour));
-        if index == 0 && is_cup {
-            let cup = Rect { y: badge.y - 2.0, h: badge.h + 2.0, ..badge };
-            ui.icon(cup, Icon::Trophy, ACCENT);
-        } else {
-            ui.canvas.circle(badge.centre(), 2.9, Colour::WHITE);
-            ui.canvas.circle(badge.centre(), 2.4, paint);
-        }
+        ui.canvas.circle(badge.centre(), 2.9, Colour::WHITE);
+        ui.canvas.circle(badge.centre(), 2.4, paint);
     }
 }
 

@@ -35,7 +35,7 @@ pub(super) fn all() -> Vec<Example> {
         opened("title-long-name", Route::Title, named(&"W".repeat(16))),
         page("solo", Route::MatchSetup(Role::Solo)),
         opened("host", Route::MatchSetup(Role::Host), menu(|it| it.vehicle = Kind::Drone)),
-        opened("settings-driver", Route::Settings(SettingsTab::Driver), named("Ада 王小明")),
+        opened("settings-driver", Route::Settings(SettingsTab::Driver), named("Ада 王 김민준 🚗")),
         page("settings-controls", Route::Settings(SettingsTab::Controls)),
         page("settings-game", Route::Settings(SettingsTab::Game)),
         page("settings-tools", Route::Settings(SettingsTab::Tools)),
@@ -119,5 +119,7 @@ fn with_widest_figures(mut context: Context) -> Context {
     }
 }
 
+#[cfg(test)]
+mod cup_tests;
 #[cfg(test)]
 mod tests;

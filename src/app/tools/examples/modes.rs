@@ -2,17 +2,22 @@
 
 use glam::Vec3;
 
-use super::example::{Example, example, hud, menu, opened};
+use super::example::{Example, example, hud, menu, opened, staged};
 use super::matches::{in_match, round_of};
 use crate::app::context::Context;
+use crate::app::parked;
 use crate::app::route::Route;
+use crate::app::scene::ChaseCamera;
+use crate::app::screens::garage::Garage;
 use crate::app::screens::results::Results;
 use crate::live::Role;
 use shunt_game::{
-    CupRow, CupStage, CupTable, GoalNotice, LinkState, MatchMode, MatchView, Notice, Phase, Rules,
-    Scoreboard, Share, Standing, Team,
+    Ballot, Body, CupRow, CupStage, CupTable, Entrant, GoalNotice, Horn, LinkState, Look,
+    MatchMode, MatchView, Notice, Phase, Profile, Rules, Scoreboard, Share, Standing, Team,
+    VehicleClass,
 };
 use shunt_net::PlayerId;
+use shunt_sim::{Kind, MapId, MotionExt};
 
 const RUNNING: Phase = Phase::Running { elapsed_s: 80.0, left_s: 100.0 };
 const OVER: Phase = Phase::Over { for_s: 3.0 };
@@ -40,11 +45,34 @@ pub(super) fn all() -> Vec<Example> {
         results("mode-results-knockout", playing(MatchMode::Knockout, OVER, 6, |_| {})),
         results("mode-cup-table", playing(MatchMode::Race, OVER, 5, in_cup(3))),
         results("mode-cup-table-full", playing(MatchMode::Derby, OVER, 16, in_cup(4))),
-        results(
-            "mode-cup-podium",
-            playing(MatchMode::Knockout, OVER, 16, in_cup(CupStage::ROUNDS)),
-        ),
     ];
+    let hooting = staged(Kind::Car, |view, _| {
+        view.vehicles[5].motion.position =
+            view.vehicles[0].motion.position - view.vehicles[0].motion.forward() * 20.0;
+        view.horns = [0, 1, 5].map(PlayerId).into();
+    });
+    let behind_a_buoy = staged(Kind::Boat, |view, camera| {
+        let gate = view.map.course(Kind::Boat).gates[1];
+        let spot = gate.centre + Vec3::Y.cross(gate.forward) * gate.radius + gate.forward * 5.0;
+        view.vehicles[0].motion = view.map.resting(Kind::Boat, spot.x, spot.z, gate.forward);
+        *camera = ChaseCamera::default().follow(view, 0.0);
+    });
+    examples.extend([hud("mode-cup-horns", hooting), hud("mode-cup-buoy", behind_a_buoy)]);
+    for &map in MapId::PLACES {
+        let mut context =
+            playing(MatchMode::Knockout, Phase::Over { for_s: 9.0 }, 16, in_cup(CupStage::ROUNDS));
+        (context.view, context.match_state.earned) =
+            (Some(parked::view_on(map, &[Kind::Car])), vec!["Fanfare horn".into()]);
+        examples.push(example(&format!("mode-cup-podium-{map}"), Results::settled(), context));
+    }
+    for (body, vehicle) in
+        [Body::Bull, Body::Rocket, Body::Shark, Body::Royal, Body::Bull].into_iter().zip(Kind::ALL)
+    {
+        let tally = [("cup".into(), 1), ("race".into(), 2), ("rounds_played".into(), 18)].into();
+        let context = Context { dt_s: 9.0, ..menu(|it| (it.vehicle, it.tally) = (vehicle, tally)) };
+        let garage = Garage::showing(Look { body, horn: Horn::Truck });
+        examples.push(example(&format!("mode-cup-garage-{vehicle}"), garage, context));
+    }
     for mode in MatchMode::ALL {
         let (setup, options) = (Route::MatchSetup(Role::Solo), Route::MatchOptions { round: 1 });
         examples.push(opened(&format!("mode-solo-{mode}"), setup, menu(|it| it.mode = mode)));
@@ -54,7 +82,7 @@ pub(super) fn all() -> Vec<Example> {
     examples
 }
 
-fn playing(
+pub(super) fn playing(
     mode: MatchMode,
     phase: Phase,
     players: u8,
@@ -83,15 +111,30 @@ fn scored(view: &mut MatchView) {
     view.football = Some(Scoreboard { goals: [12, 10], own, ball, latest: Some(goal) });
 }
 
-fn in_cup(round: u8) -> impl FnOnce(&mut MatchView) {
+/// The second and the third are level.
+pub(super) fn in_cup(round: u8) -> impl FnOnce(&mut MatchView) {
     move |view| {
         let row = |&Standing { id, player, ref profile, is_own, place, .. }: &Standing| {
-            let gained = 11u8.saturating_sub(place as u8).max(1);
-            CupRow { id, player, profile: profile.clone(), is_own, points: gained * round, gained }
+            let (place, gained) = (place as u8, 11u8.saturating_sub(place as u8).max(1));
+            let points = (gained + u8::from(place == 3)) * round;
+            let (hardest_hit_kmh, wrecks, goals) = (108 - place.abs_diff(3), 12 / place, place % 5);
+            let total = Entrant { id, place, points, hardest_hit_kmh, wrecks, goals };
+            let look = Look { body: Body::ALL[4 - usize::from(place - 1) % 5], ..profile.look };
+            let tie_break = (place == 2).then_some("did better in this round");
+            let profile = Profile { look, kind: Kind::Car, ..profile.clone() };
+            CupRow { player, profile, is_own, total, gained, tie_break }
         };
-        view.cup = Some(CupTable { round, rows: view.standings.iter().map(row).collect() });
+        let choice =
+            |mode, map, kind| Rules { vehicles: VehicleClass::Only(kind), ..Rules::new(mode, map) };
+        let ballot = (round < CupStage::ROUNDS).then(|| Ballot {
+            choices: [
+                choice(MatchMode::Knockout, MapId::Stadium, Kind::Car),
+                choice(MatchMode::Race, MapId::Harbour, Kind::Helicopter),
+            ],
+            voters: [vec![PlayerId(1)], (2..view.members.len() as u8).map(PlayerId).collect()],
+            wait_s: (round == 4).then_some(9.5),
+        });
+        view.cup = Some(CupTable { round, rows: view.standings.iter().map(row).collect(), ballot });
         view.next_rules = Rules::new(MatchMode::Cup, view.map);
-        let programme = CupTable::first_programme(view.next_rules);
-        view.upcoming = programme[usize::from(round % CupStage::ROUNDS)];
     }
 }

@@ -58,7 +58,7 @@ fn a_window_of_any_shape_can_be_drawn() {
 }
 
 /// Draws the screen, and then taps the control with this name.
-fn tap(route: Route, context: &mut Context, name: &str) -> Transition {
+pub(super) fn tap(route: Route, context: &mut Context, name: &str) -> Transition {
     let (mut ui, mut screen) =
         (Ui::new(Display::SAMPLES[0]), screens::open(route, &context.settings));
     let control = ui.find(name, |ui| drop(screen.frame(ui, context))).expect(name);
@@ -182,7 +182,7 @@ fn results_open_once_take_one_press_for_a_rematch_and_close_at_the_countdown() {
     }
 }
 
-fn shows(screen: &mut dyn Screen, context: &mut Context, text: &str) -> bool {
+pub(super) fn shows(screen: &mut dyn Screen, context: &mut Context, text: &str) -> bool {
     Ui::new(Display::SAMPLES[1]).find(text, |ui| drop(screen.frame(ui, context))).is_some()
 }
 

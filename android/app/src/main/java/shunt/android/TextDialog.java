@@ -38,6 +38,8 @@ final class TextDialog implements DialogInterface.OnClickListener,
                 .setNegativeButton(android.R.string.cancel, null)
                 .setOnDismissListener(this)
                 .create();
+        // A tap that is meant for the screen behind would throw away what was typed.
+        dialog.setCanceledOnTouchOutside(false);
     }
 
     AlertDialog show() {
