@@ -1,24 +1,28 @@
 """Runs a benchmark between two bots, and checks what they record. `.ci/measure` runs it.
 
-Each recording must match the kernel's counters, and the report the methods' known rates. No file may be lost to
-a kill, a failed join or a second writer. It waits for states and counts in frames, so a busy machine only slows it.
+Each recording must match the kernel's counters, and the report the methods' known rates and the position error in
+the two bots' traces. No file may be lost to a kill, a failed join or a second writer. It waits for states and counts in
+frames, so a busy machine only slows it.
 """
 
 import argparse
+import bisect
 import csv
 import json
+import math
 import re
-import signal
+import statistics
 import subprocess
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from rig import Player, Rig, require, run
+from rig import Player, Rig, State, require, run
 from wires import add_bridge, ip, phone
 
 TOLERANCE = 0.01
+ERROR_TOLERANCE = 0.1
 IP_AND_UDP_BYTES = 28
 HOST, GUEST = "10.77.0.1", "10.77.0.2"
 PATIENCE_S = 60
@@ -92,9 +96,43 @@ def check_report(shunt: str, recordings: list[Path], work: Path) -> None:
         require(len(listed) == len(recordings), f"the report lacks the {phase} phase")
 
 
+def traced_error_cm(drawn: list[State], truth: list[State], start: float, end: float) -> float:
+    """The mean over time, of a replica from its master. Both traces have the machine's own clock."""
+    times, total, seconds = [state.t for state in truth], 0.0, 0.0
+    for before, state in zip(drawn, drawn[1:]):
+        index = bisect.bisect(times, state.t)
+        if start <= state.t < end and 0 < index < len(truth):
+            a, b = truth[index - 1], truth[index]
+            real = [p + (q - p) * (state.t - a.t) / (b.t - a.t) for p, q in zip(a.position, b.position)]
+            total += math.dist(state.position, real) * (state.t - before.t)
+            seconds += state.t - before.t
+    return 100 * total / seconds
+
+
+def check_accuracy(shunt: str, players: list[Player], recordings: list[Path], work: Path) -> None:
+    """The host's file alone must give each device's position error."""
+    require([it["name"] for it in samples_in(recordings[0])[-1]["results"]] == ["Host", "Guest"], "results are missing")
+    text = subprocess.check_output([shunt, "report", recordings[0], "--out", work / "host.html"], text=True)
+    for number, (viewer, recording) in enumerate(zip(players, recordings)):
+        chart = text.split(f"({viewer.name}): ")[1].split("Position error, cm\n")[1].split("Data, kB/s")[0]
+        bars = dict(re.findall(r"(\S+) +█* +([\d.]+) ±", chart))
+        require({"interpolate", "hybrid", "shunt"} <= bars.keys(), f"{viewer.name}'s chart lacks a method:\n{chart}")
+        drawn, truth = viewer.states()[1][1 - number], players[1 - number].states()[0]
+        for phase, reported in bars.items():
+            windows = {}
+            for sample in samples_in(recording):
+                if (mark := sample["phase"]) and mark["name"] == phase:
+                    began = sample["unix_time"] - mark["elapsed_s"]
+                    windows[mark["round"]] = (began + min(10, mark["length_s"] / 4), began + mark["length_s"])
+            traced = statistics.mean(traced_error_cm(drawn, truth, *window) for window in windows.values())
+            print(f"{viewer.name} {phase}: reported {reported} cm, traced {traced:.2f}")
+            require(abs(float(reported) / traced - 1) <= ERROR_TOLERANCE, "the position error is over 10% out")
+
+
 def check_phases(rows: list[dict[str, str]]) -> None:
     def rate(phase: str, key: str, most: float = float("inf")) -> float:
         steps = [(a, b) for a, b in zip(rows, rows[1:]) if a["phase_name"] == b["phase_name"] == phase]
+        steps = [(a, b) for a, b in steps if not b["exchanging"]]
         require(bool(steps), f"there was no {phase} phase")
         lengths = [float(b["t"]) - float(a["t"]) for a, b in steps]
         growths = [float(b[key]) - float(a[key]) for a, b in steps]
@@ -134,7 +172,7 @@ def check(rig: Rig) -> None:
     parser = argparse.ArgumentParser(prog=".ci/measure")
     parser.add_argument("binary")
     parser.add_argument("--keep", type=Path)
-    parser.add_argument("--benchmark", default="2x3")
+    parser.add_argument("--benchmark", default="2x4")
     options, more = parser.parse_known_args()
     # The rig splits a bot's arguments at spaces, which the link's path is free of.
     work = rig.work / "recordings"
@@ -150,29 +188,28 @@ def check(rig: Rig) -> None:
     rig.wait("the host is up", lambda: bool(host.said("players: ")), PATIENCE_S)
     for option in [f"--record {host_file}", f"--out {host.folder}"]:
         check_refused(rig, (), f"--host {option}", "another game is writing it")
-    guest = rig.bot("Guest", f"--join {HOST} --no-discovery --record {guest_file}", UNLIMITED_S, at_guest)
+    arguments = f"--join {HOST} --no-discovery --record {guest_file}"
+    guest = rig.bot("Guest", arguments, UNLIMITED_S, at_guest, trace=True)
     rig.wait("the benchmark has started", lambda: bool(guest.said("benchmark:")), PATIENCE_S)
     await_sample(rig, guest_file, lambda sample: sample["phase"] is not None)
     lag_s = await_sample(rig, guest_file, lambda sample: sample["phase"] is None)
     require(lag_s < 0.5, f"samples wait {lag_s:.1f} s to be written, and a kill would lose them")
 
-    # The host's kernel would count a packet that came after the host had last looked.
-    guest.process.send_signal(signal.SIGSTOP)
     host.finish()
     check_counts("host", kernel_counters(at_host), host_file)
     # Without an address, the kernel does not answer packets for a closed port.
     ip("address flush dev wlan0", at_host)
-    guest.process.send_signal(signal.SIGCONT)
-    resumed = time.time()
-    await_sample(rig, guest_file, lambda sample: sample["unix_time"] > resumed + 0.5)
+    ended = time.time()
+    await_sample(rig, guest_file, lambda sample: sample["unix_time"] > ended + 0.5)
     guest.process.kill()
     guest.process.wait()
     check_counts("guest", kernel_counters(at_guest), guest_file)
 
     check_report(rig.binary, [host_file, guest_file], work)
+    check_accuracy(rig.binary, [host, guest], [host_file, guest_file], work)
     check_failed_join(rig, at_guest, guest_file, host)
     check_full_disk(rig, at_guest)
-    rig.report("the counts match the kernel's, and the benchmark ran through to its report")
+    rig.report("the counts match the kernel's, and the report's position error the traces'")
 
 
 run(check)

@@ -70,10 +70,11 @@ fn report_measurements(live: &Live, context: &mut Context) {
     let measurements = &mut context.measurements;
     let samples = &live.sampler.recording().samples;
     measurements.progress = live.benchmark.progress();
+    measurements.is_invited = live.benchmark.participant.is_invited();
+    measurements.devices = live.benchmark.participant.devices().to_vec();
     measurements.others = live.game.others();
     measurements.leaves_after_benchmark = live.benchmark.has_ended_unattended();
     let readings = samples.last().map(|last| &last.readings);
-    measurements.is_charging = readings.and_then(|it| it.charging) == Some(true);
     measurements.is_hot = readings.and_then(|it| it.thermal) >= Some(Thermal::Serious);
     if context.settings.graphs || measurements.is_benchmarking() {
         measurements.graphs.follow(samples);

@@ -17,7 +17,7 @@ use shunt_game::{
     CupStage, LinkState, Listing, MatchMode, MatchView, Phase, Profile, Reply, Rules, Share,
 };
 use shunt_lab::Audience;
-use shunt_measure::{Extras, Length, Measured, Report, Timetable, duration};
+use shunt_measure::{Extras, Length, Measured, Progress, Report, Timetable, duration};
 use shunt_net::MAX_PLAYERS;
 use shunt_sim::{Controls, Kind, Level, MapId};
 
@@ -78,9 +78,10 @@ struct LiveArgs {
     /// The player's name, up to 16 characters. Each name has its own saved identity
     #[arg(long, default_value = "Player")]
     name: String,
-    /// roam, race, derby, knockout, football or cup. The host's choice holds
-    #[arg(long, default_value_t)]
-    mode: MatchMode,
+    /// roam, race, derby, knockout, football or cup. The host's choice holds [default: roam, or derby
+    /// with --benchmark]
+    #[arg(long)]
+    mode: Option<MatchMode>,
     /// The length of a race, from 1 to 20. The host's choice holds
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(i64::from(*Rules::LAPS.start())..=i64::from(*Rules::LAPS.end())))]
     laps: Option<u8>,
@@ -124,6 +125,7 @@ struct LiveArgs {
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Extra {
+    Spring,
     SendRate,
     FrameCap,
     WifiLock,
@@ -197,6 +199,8 @@ impl LiveArgs {
             traces.into_iter().chain(self.record.clone()).chain(screenshot),
         )?;
         let Self { host, join, bind, name, mode, map, vehicle, method, seconds, out, .. } = self;
+        let usual_mode = if self.benchmark.is_some() { MatchMode::Derby } else { MatchMode::Roam };
+        let mode = mode.unwrap_or(usual_mode);
         let role = match &join {
             Some(text) => live::resolve(text, bind.map(|bind| bind.ip()))
                 .map(Role::Join)
@@ -205,9 +209,10 @@ impl LiveArgs {
             None => Role::Solo,
         };
         let colour = name.bytes().fold(u8::from(join.is_some() || self.rejoin), u8::wrapping_add);
-        let [send_rate, frame_cap, wifi_lock] = [Extra::SendRate, Extra::FrameCap, Extra::WifiLock]
-            .map(|extra| self.vary.contains(&extra));
-        let extras = Extras { send_rate, frame_cap, wifi_lock };
+        let [spring, send_rate, frame_cap, wifi_lock] =
+            [Extra::Spring, Extra::SendRate, Extra::FrameCap, Extra::WifiLock]
+                .map(|extra| self.vary.contains(&extra));
+        let extras = Extras { spring, send_rate, frame_cap, wifi_lock };
         let is_solo = role == Role::Solo && !self.rejoin;
         let audience = if is_solo { Audience::Everyone } else { Audience::OneDevice };
         let tuning = self.tuning.apply(method, audience).map_err(|error| error.to_string())?;
@@ -258,7 +263,7 @@ fn run_headless(launch: Launch) -> Result<Measured, live::Error> {
     if let Some(address) = live.lan.as_ref().map(Lan::address).filter(|_| is_host) {
         eprintln!("hosting at {address}");
     }
-    let (mut next_frame, mut said) = (Instant::now(), <[String; 6]>::default());
+    let (mut next_frame, mut said) = (Instant::now(), <[String; 7]>::default());
     for frame in (0..COMMENT_EVERY_FRAMES).cycle() {
         live.frame(Controls::default())?;
         if live.is_over() {
@@ -280,7 +285,7 @@ fn run_headless(launch: Launch) -> Result<Measured, live::Error> {
 }
 
 /// What a screen would show. Each line is printed when it changes.
-fn commentary(live: &Live) -> [Option<String>; 6] {
+fn commentary(live: &Live) -> [Option<String>; 7] {
     let (view, lan) = (live.game.match_view(), live.lan.as_ref());
     [
         lan.and_then(Lan::invitation).filter(|_| view.is_some()).map(|invitation| match invitation
@@ -293,7 +298,10 @@ fn commentary(live: &Live) -> [Option<String>; 6] {
         view.as_ref().and_then(round),
         view.as_ref().and_then(link),
         lan.and_then(Lan::trouble).map(|trouble| format!("trouble: {trouble}")),
-        live.benchmark.progress().and_then(|live::Progress { timetable, age_s }| {
+        (live.benchmark.participant.devices().first().and_then(|own| own.spoilers))
+            .filter(|spoilers| !spoilers.is_empty())
+            .map(|spoilers| format!("spoils the benchmark: {spoilers}")),
+        live.benchmark.progress().and_then(|Progress { timetable, age_s }| {
             let at = timetable.position(age_s)?;
             let (round, left) =
                 (at.round + 1, duration((timetable.seconds() - age_s + at.elapsed_s).round()));

@@ -3,15 +3,8 @@
 use super::game::Game;
 use super::{Lan, Launch};
 use shunt_game::MatchCommand;
-use shunt_game::replication::{Method, Tuning};
-use shunt_measure::{BenchmarkPhase, Timetable};
-
-/// A benchmark that is under way.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Progress {
-    pub timetable: Timetable,
-    pub age_s: f64,
-}
+use shunt_game::replication::Method;
+use shunt_measure::{BenchmarkPhase, Participant, Progress, Recording, Timetable};
 
 #[derive(Default)]
 pub(crate) struct Benchmark {
@@ -22,19 +15,16 @@ pub(crate) struct Benchmark {
     has_started_own: bool,
     /// The packed timetable to give the match in the next frame.
     request: Option<u64>,
-    /// The match's latest, which may have ended.
-    latest: Option<Progress>,
+    pub participant: Participant,
     is_from_menu: bool,
     /// What the player had chosen, while a benchmark overrides it.
     choices: Option<Choices>,
-    phase: Option<BenchmarkPhase>,
     /// The one in force.
     pub(super) frame_cap: Option<u8>,
 }
 
 struct Choices {
     method: Method,
-    autopilot: bool,
     wifi_lock: bool,
 }
 
@@ -53,24 +43,30 @@ impl Benchmark {
     }
 
     pub(crate) fn progress(&self) -> Option<Progress> {
-        self.latest.filter(|progress| progress.age_s < progress.timetable.seconds())
+        self.participant.progress()
+    }
+
+    fn phase(&self) -> Option<BenchmarkPhase> {
+        let Progress { timetable, age_s } = self.progress()?;
+        Some(timetable.position(age_s)?.phase)
     }
 
     /// Whether one has run to its end on a device that no command is waiting for.
     pub(crate) fn has_ended_unattended(&self) -> bool {
-        self.is_from_menu && self.latest.is_some() && self.progress().is_none()
+        self.is_from_menu && self.participant.is_over()
     }
 
     pub(super) fn has_run_own(&self) -> bool {
-        self.has_started_own && self.progress().is_none()
+        self.has_started_own && self.participant.is_over()
     }
 
     /// The frames a second to run at, when the player would like `chosen`.
     pub(crate) fn frame_cap(&mut self, chosen: u8) -> u8 {
-        *self.frame_cap.insert(self.phase.map_or(chosen, BenchmarkPhase::frame_cap))
+        *self.frame_cap.insert(self.phase().map_or(chosen, BenchmarkPhase::frame_cap))
     }
 
-    pub(super) fn update(&mut self, game: &mut Game, lan: Option<&mut Lan>) {
+    /// Call it after the game's update.
+    pub(super) fn update(&mut self, game: &mut Game, lan: Option<&mut Lan>, recording: &Recording) {
         if let Some(timetable) = self.waiting.take_if(|_| game.others() > 0) {
             self.has_started_own = true;
             self.start(timetable);
@@ -78,46 +74,26 @@ impl Benchmark {
         if let Some(packed) = self.request.take() {
             game.command(MatchCommand::Timetable(packed));
         }
-        self.latest = game.timetable().and_then(|(packed, age_s)| {
-            Some(Progress { timetable: Timetable::unpack(packed)?, age_s })
-        });
-        let progress = self.progress();
-        if let Some(peer) = game.device.peer_mut() {
-            peer.set_benchmark(self.is_awaited || self.waiting.is_some() || progress.is_some());
+        let (is_hosting, now) = (self.is_awaited || self.waiting.is_some(), game.now());
+        if let Some(view) = &game.view {
+            self.participant.update(&mut game.device, view, recording, is_hosting, now);
         }
+        let is_running = self.progress().is_some();
         let mut wifi_lock = lan.as_ref().is_some_and(|lan| lan.low_latency());
-        if progress.is_some() && self.choices.is_none() {
-            let (method, autopilot) = (game.method(), game.has_autopilot());
-            self.choices = Some(Choices { method, autopilot, wifi_lock });
-            game.set_autopilot(true);
+        if is_running && self.choices.is_none() {
+            self.choices = Some(Choices { method: game.method(), wifi_lock });
+            game.set_benchmark_pilot(true);
         }
-        let phase = progress
-            .and_then(|Progress { timetable, age_s }| Some(timetable.position(age_s)?.phase));
-        if std::mem::replace(&mut self.phase, phase) != phase
-            && let Some(phase) = phase
-        {
+        if let Some(phase) = self.phase() {
             wifi_lock = phase == BenchmarkPhase::ShuntWithWifiLock;
-            game.device.set_tuning(tuning(phase));
         }
-        // In every frame, since a bot can be added and a player readmitted during a phase.
-        game.device
-            .peers_mut()
-            .for_each(|peer| peer.vehicles.mute(phase == Some(BenchmarkPhase::Idle)));
-        if let Some(choices) = self.choices.take_if(|_| progress.is_none()) {
+        if let Some(choices) = self.choices.take_if(|_| !is_running) {
             game.set_method(choices.method);
-            game.set_autopilot(choices.autopilot);
+            game.set_benchmark_pilot(false);
             wifi_lock = choices.wifi_lock;
         }
         if let Some(lan) = lan {
             lan.set_low_latency(wifi_lock);
         }
-    }
-}
-
-fn tuning(phase: BenchmarkPhase) -> Tuning {
-    let tuning = Tuning::of(phase.method());
-    match phase {
-        BenchmarkPhase::HybridAt(hz) => tuning.at_rate(hz.into()),
-        _ => tuning,
     }
 }

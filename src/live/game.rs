@@ -9,6 +9,7 @@ use shunt_game::{
     BotPilot, Device, Entry, Link, MatchCommand, MatchMode, MatchView, Peer, Profile,
     ReplicaReport, Sent, View,
 };
+use shunt_measure::Participant;
 use shunt_net::emulator::Conditions;
 use shunt_net::{Identity, LOCAL, MAX_PLAYERS};
 use shunt_sim::{Controls, Level};
@@ -30,9 +31,11 @@ pub(crate) struct Game {
     paused_s: f64,
     device_id: u32,
     autopilot: Option<BotPilot>,
+    /// It drives in place of the player or the autopilot, so that every benchmark is driven alike.
+    benchmark_pilot: Option<BotPilot>,
     /// Given as soon as everyone on the device has been admitted.
     first_commands: Vec<MatchCommand>,
-    view: Option<View>,
+    pub(super) view: Option<View>,
 }
 
 impl Game {
@@ -47,6 +50,7 @@ impl Game {
         let mut game = Self {
             device: Device::new(entry, identity, launch.profile.clone(), launch.method, 0.0),
             autopilot: launch.autopilot.then(|| BotPilot::at_level(launch.level, device_id.into())),
+            benchmark_pilot: None,
             first_commands: first_commands(&launch, entry),
             launch,
             epoch,
@@ -80,7 +84,7 @@ impl Game {
 
     /// Runs every player up to `now`, and returns what they sent.
     pub(super) fn update(&mut self, now: f64, mut controls: Controls) -> Vec<Sent> {
-        let sent = match &mut self.autopilot {
+        let sent = match self.benchmark_pilot.as_mut().or(self.autopilot.as_mut()) {
             Some(autopilot) => self.device.update(now, autopilot),
             None => self.device.update(now, &mut controls),
         };
@@ -119,12 +123,6 @@ impl Game {
         Some(format!("{:x}-{}-{}", session.match_id(), round.serial, round.by.0))
     }
 
-    /// The latest [`MatchCommand::Timetable`], and how many seconds ago it was given.
-    pub(super) fn timetable(&self) -> Option<(u64, f64)> {
-        let timetable = self.device.peer()?.session().ledger().timetable()?;
-        Some((timetable.packed, self.now() - timetable.set_at))
-    }
-
     /// Fills up to `count` empty places with bots, which run on this device and leave with it.
     pub(crate) fn add_bots(&mut self, count: usize, level: Level) -> Result<(), Error> {
         let Some(view) = self.match_view().filter(|_| self.device.are_all_playing()) else {
@@ -147,14 +145,11 @@ impl Game {
     }
 
     pub(crate) fn has_autopilot(&self) -> bool {
-        self.autopilot.is_some()
+        self.autopilot.is_some() || self.benchmark_pilot.is_some()
     }
 
-    pub(super) fn set_autopilot(&mut self, is_on: bool) {
-        if is_on != self.has_autopilot() {
-            self.autopilot = is_on.then(|| BotPilot::new(self.device_id.into()));
-            self.command(MatchCommand::AlwaysReady(is_on));
-        }
+    pub(super) fn set_benchmark_pilot(&mut self, is_on: bool) {
+        self.benchmark_pilot = is_on.then(|| Participant::pilot(self.device_id.into()));
     }
 
     /// The device's clock. Every player, timer and emulated packet here goes by it.

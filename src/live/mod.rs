@@ -38,7 +38,6 @@ use shunt_platform as platform;
 use shunt_sim::Controls;
 use tracer::Tracer;
 
-pub(crate) use benchmark::Progress;
 pub(crate) use discovery::Finder;
 pub(crate) use interfaces::{Invitation, resolve};
 pub(crate) use lan::Lan;
@@ -132,13 +131,13 @@ impl Live {
             lan.receive(&mut game.device);
         }
         game.give_first_commands();
-        benchmark.update(game, lan.as_mut());
         let now = game.now();
         let sent = game.update(now, controls);
         if let Some(lan) = lan {
             lan.send(&sent, now);
             lan.update(&mut game.device, now);
         }
+        benchmark.update(game, lan.as_mut(), self.sampler.recording());
         // The battery drains during a pause too.
         self.sampler.update(game.real_time(), game, lan.as_mut(), benchmark);
         if let Some(tracer) = &mut self.tracer {
@@ -214,7 +213,7 @@ impl Live {
             file.remove();
         }
         let traced = self.tracer.map_or(Ok(()), Tracer::finish);
-        let measured = self.sampler.finish(&self.game, self.lan.as_mut(), &self.benchmark);
+        let measured = self.sampler.finish(&self.game, self.lan.as_mut(), &mut self.benchmark);
         left.and(traced.map_err(Error::from)).map(|()| measured)
     }
 }

@@ -106,7 +106,7 @@ impl Sampler {
         now: f64,
         game: &Game,
         lan: Option<&mut Lan>,
-        benchmark: &Benchmark,
+        benchmark: &mut Benchmark,
     ) {
         self.recorder.handle_frame(now, game.view());
         // A failed attempt to join leaves no file.
@@ -114,7 +114,9 @@ impl Sampler {
             self.recorder.keep();
         }
         if self.recorder.is_due(now) {
-            self.take_sample(now, game, lan, benchmark);
+            let mut sample = self.sample(now, game, lan, benchmark);
+            benchmark.participant.complete(&mut sample, false);
+            self.recorder.add(sample);
         }
     }
 
@@ -122,19 +124,21 @@ impl Sampler {
         mut self,
         game: &Game,
         lan: Option<&mut Lan>,
-        benchmark: &Benchmark,
+        benchmark: &mut Benchmark,
     ) -> Measured {
-        self.take_sample(game.real_time(), game, lan, benchmark);
+        let mut sample = self.sample(game.real_time(), game, lan, benchmark);
+        benchmark.participant.complete(&mut sample, true);
+        self.recorder.add(sample);
         self.recorder.finish()
     }
 
-    fn take_sample(
+    fn sample(
         &mut self,
         now: f64,
         game: &Game,
         mut lan: Option<&mut Lan>,
         benchmark: &Benchmark,
-    ) {
+    ) -> Sample {
         self.follow_totals(game);
         let arrivals = lan.as_mut().map(|lan| lan.arrivals.take()).unwrap_or_default();
         let lan = lan.as_deref();
@@ -156,16 +160,14 @@ impl Sampler {
         let total = |of: fn(&Player) -> &Total| {
             self.players.values().fold(0.0, |sum, player| sum + of(player).sum())
         };
-        let sample = Sample {
+        Sample {
             t: now,
             socket: traffic(&totals.total),
             mode: game.match_view().map(|view| view.round.1.mode.to_string()),
+            map: game.view().map(|view| view.map.id.to_string()),
             method: Some(game.method().to_string()),
             frame_cap: benchmark.frame_cap,
             wifi_lock: cfg!(target_os = "android").then(|| lan.is_some_and(Lan::low_latency)),
-            phase: benchmark
-                .progress()
-                .and_then(|run| Some(run.timetable.mark(run.timetable.position(run.age_s)?))),
             others: Some(game.others() as u8),
             round_trip_ms: mean(peers.iter().filter_map(|peer| peer.round_trip_ms))
                 .map(thousandths),
@@ -182,8 +184,7 @@ impl Sampler {
             radio_wakes: lan.map(|lan| lan.wakes.count()),
             radio_send_wakes: lan.map(|lan| lan.send_wakes.count()),
             ..Sample::default()
-        };
-        self.recorder.add(sample);
+        }
     }
 
     fn follow_totals(&mut self, game: &Game) {

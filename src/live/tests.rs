@@ -69,7 +69,8 @@ fn a_socket_that_fails_for_good_is_replaced_on_a_new_port_and_the_player_stays()
     });
     players[0].game.command(MatchCommand::Timetable(7));
     play_until(&mut players, |players| {
-        players[1].game.timetable().is_some_and(|(value, _)| value == 7)
+        let ledger = players[1].game.device.peer().unwrap().session().ledger();
+        ledger.timetable().is_some_and(|timetable| timetable.packed == 7)
     });
     let after = seat(&players[1]);
     assert_eq!((after.number, after.restarts), (before.number, before.restarts));
@@ -193,10 +194,15 @@ fn a_match_greets_as_a_benchmark_from_its_setting_up_until_it_stops() {
     };
     assert_eq!(are_benchmarks(&players), [false, false]);
     players[0].benchmark.is_awaited = true;
-    play_until(&mut players, |players| are_benchmarks(players) == [true, false]);
+    // Each is told what would spoil the other's run.
+    play_until(&mut players, |players| {
+        let mut lists = players.iter().map(|live| live.benchmark.participant.devices());
+        lists.all(|devices| devices.iter().filter_map(|it| it.spoilers).count() == 2)
+    });
+    assert_eq!(are_benchmarks(&players), [true, true]);
     players[0].benchmark.is_awaited = false;
     players[0].benchmark.start(Timetable::new(Length::QUICK, Extras::default()));
-    play_until(&mut players, |players| are_benchmarks(players) == [true, true]);
+    play_until(&mut players, |players| players[1].benchmark.progress().is_some());
     players[1].benchmark.stop();
     play_until(&mut players, |players| are_benchmarks(players) == [false, false]);
 }

@@ -35,7 +35,7 @@ pub use rules::{
 pub use setup::{Rules, VehicleClass};
 use shared::{Agenda, Applicant, Goal, Ledger, Round, Status, Verdict};
 pub use shared::{
-    CupStage, Directory, Entrant, Greeting, Link, Listing, Notice, Record, Reply, Seat, Session,
-    Share, SharedState, Team, Version, WreckNotice,
+    BenchmarkEvent, CupStage, Directory, Entrant, FeltHit, Greeting, Link, Listing, Notice, Record,
+    Reply, Seat, Session, Share, SharedState, Team, TrackPart, Version, WreckNotice,
 };
 pub use view::{ImpactView, PropView, Rate, ReplicaReport, VehicleView, View};

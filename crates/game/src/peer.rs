@@ -57,11 +57,12 @@ impl Peer {
         &self.session
     }
 
-    pub(super) fn session_mut(&mut self) -> &mut Session {
+    pub fn session_mut(&mut self) -> &mut Session {
         &mut self.session
     }
 
     /// Whoever looks for a match is told that this one is a benchmark, or is waiting to be one.
+    /// No round then starts by itself.
     pub fn set_benchmark(&mut self, is_benchmark: bool) {
         self.session.state.is_benchmark = is_benchmark;
     }

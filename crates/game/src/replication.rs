@@ -5,7 +5,7 @@ use shunt_replication::{Config, SendPolicy};
 
 use shunt_sim::STEP_HZ;
 
-pub use shunt_replication::{Corrections, Mode};
+pub use shunt_replication::{Corrections, LinkStats, Mode};
 
 /// Every map fits in this, and the library's own range would cost six more bits in each snapshot.
 const POSITION_M: f32 = 2048.0;

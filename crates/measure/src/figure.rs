@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::recording::mean;
 
 /// Student's t for a two-sided 95% interval, by degrees of freedom from 1.
@@ -11,17 +13,20 @@ const STUDENT_T: [f64; 10] =
 pub type Figure = Result<Estimate, Unavailable>;
 
 /// The truth is within `margin` of `value`, at least 19 times in 20.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Estimate {
     pub value: f64,
     pub margin: f64,
 }
 
 /// Why there is no figure.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
 pub enum Unavailable {
     #[error("not reported")]
     NoReading,
+    #[error("not measured")]
+    NotMeasured,
     #[error("on the charger")]
     Charging,
     #[error("charger state unknown")]
@@ -40,7 +45,7 @@ impl Unavailable {
     /// What it means for battery figures, and what to do about it.
     pub(crate) fn advice(self) -> Option<&'static str> {
         Some(match self {
-            Self::NoReading | Self::WithinNoise(_) => return None,
+            Self::NoReading | Self::NotMeasured | Self::WithinNoise(_) => return None,
             Self::Charging => "A run on the charger says nothing about the battery. Unplug first.",
             Self::ChargerUnknown => {
                 "The device does not say whether it is charging, and its battery did not fall."
@@ -101,14 +106,15 @@ impl Estimate {
     }
 }
 
-/// The value stops where the margin does, and never has more than four digits. `{:+}` signs it.
+/// The value stops where the margin does, but has from two to four digits. `{:+}` signs it.
 impl fmt::Display for Estimate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let margin = self.margin.max(self.value.abs() * 2e-3);
+        let finest = if self.value == 0.0 { margin } else { margin.min(self.value.abs() * 0.15) };
         let (places, sign) =
-            (decimals(margin), if f.sign_plus() && self.value > 0.0 { "+" } else { "" });
+            (decimals(finest), if f.sign_plus() && self.value > 0.0 { "+" } else { "" });
         // Left of the point, the digits beyond the margin's second are noise too.
-        let unit = 10f64.powf(margin.log10().floor() - 1.0).max(1.0);
+        let unit = 10f64.powf(finest.log10().floor() - 1.0).max(1.0);
         let [value, margin] =
             [self.value, margin].map(|v| if unit > 1.0 { (v / unit).round() * unit } else { v });
         write!(f, "{sign}{value:.places$} ± {margin:.places$}")
@@ -167,6 +173,7 @@ mod tests {
             (18.2345, 0.61, "18.2 ± 0.6"),
             (1.23456, 0.0123, "1.235 ± 0.012"),
             (60.0, 0.0, "60.00 ± 0.12"),
+            (3.44, 8.0, "3.4 ± 8.0"),
             (0.0, 0.0, "0 ± 0"),
         ];
         for (value, margin, text) in cases {

@@ -1,66 +1,59 @@
-//! What each phase of a benchmark cost.
+//! What each phase of a benchmark cost, and how accurate it was.
 //!
 //! Each round gives one measurement of each phase, and the scatter between rounds is the
 //! uncertainty. Phases are compared within a round, where the phone's state is most alike.
 
-use super::battery::Gauge;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::battery::{Drain, Gauge};
+use super::costs::{self, COSTS, Costs, DRAIN, ERROR, POWER};
 use super::figure::{Estimate, Figure, Unavailable};
-use super::recording::{Sample, rate, seconds, stretches};
+use super::recording::{Accuracy, Sample, rate, seconds, stretches};
+use super::spoilers::Spoilers;
 use super::totals::{self, Totals};
 
-/// A phase's first quarter, up to this long, still shows the last one's radio state and heat.
-const LONGEST_SETTLING_S: f64 = 10.0;
 /// The first and the last sample can each be a second from the edge of the phase.
 const EDGES_S: f64 = 2.2;
 /// No timetable has more, so this only bounds the work that a file can ask for.
 const MOST_PHASES: usize = 16;
+/// In the order in which they are listed. Variants follow them.
+pub const MAIN_PHASES: [&str; 5] = ["idle", "interpolate", "hybrid", "spring", "shunt"];
 
-pub struct Cost {
-    pub heading: &'static str,
-    /// The running total whose rate it is. Power has none.
-    pub total: fn(&Sample) -> Option<f64>,
-    /// The least step of that total: a packet each way, a 10 ms tick, a frame, a wake or a
-    /// centimetre. Rounds that agree more closely than this do so by chance.
-    resolution: f64,
-}
-
-pub const COSTS: [Cost; 7] = [
-    Cost { heading: "kB/s", total: Sample::kilobytes, resolution: 0.14 },
-    Cost { heading: "packets/s", total: Sample::packets, resolution: 2.0 },
-    Cost { heading: "CPU %", total: Sample::cpu_centiseconds, resolution: 1.0 },
-    Cost { heading: "frames/s", total: Sample::frame_count, resolution: 1.0 },
-    Cost { heading: "mW", total: |_| None, resolution: 0.0 },
-    Cost { heading: "wakes/s", total: Sample::wake_count, resolution: 1.0 },
-    Cost { heading: "corrected cm/s", total: Sample::corrected_cm, resolution: 1.0 },
-];
-pub const DATA: usize = 0;
-pub const CPU: usize = 2;
-pub const POWER: usize = 4;
-pub(crate) const CORRECTIONS: usize = 6;
-/// Traffic is both ways, with IP and UDP headers. Processor time is a percentage of one core.
-pub type Costs = [Figure; COSTS.len()];
-
-#[derive(Clone, Debug)]
+/// On one device. Recordings hold other devices' in this form.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct BenchmarkResult {
+    pub run: u16,
+    /// Of its first sample.
+    pub unix_time: Option<f64>,
+    pub mode: Option<String>,
+    pub map: Option<String>,
     pub phases: Vec<PhaseResult>,
     pub differences: Vec<Difference>,
     /// Phases that were cut short, or had another number of players.
     pub discarded: usize,
     /// How many players on other devices took part.
     pub others: Option<u8>,
+    pub spoilers: Vec<String>,
+    /// A sentence for each other device that dropped out.
+    #[serde(skip)]
+    pub dropouts: Vec<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PhaseResult {
     pub name: String,
     pub rounds: usize,
     pub seconds: f64,
+    #[serde(with = "costs")]
     pub costs: Costs,
     pub totals: Totals,
 }
 
 impl PhaseResult {
-    pub(crate) fn is_idle(&self) -> bool {
+    pub fn is_idle(&self) -> bool {
         self.name == "idle"
     }
 
@@ -70,11 +63,14 @@ impl PhaseResult {
 }
 
 /// What one phase costs beyond another.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
     pub name: String,
+    #[serde(with = "costs")]
     pub costs: Costs,
 }
+
+type Reading = Result<f64, Unavailable>;
 
 /// One phase in one round.
 struct PhaseRound<'a> {
@@ -82,53 +78,98 @@ struct PhaseRound<'a> {
     round: u8,
     seconds: f64,
     settled: &'a [Sample],
-    costs: [Result<f64, Unavailable>; COSTS.len()],
+    costs: [Reading; COSTS.len()],
+}
+
+/// One benchmark's measurements.
+struct Rounds<'a> {
+    slots: Vec<PhaseRound<'a>>,
+    /// Also of the phases that had another number of players, as it is not a sum over them.
+    accuracy: Vec<&'a Accuracy>,
+    drain: &'a Drain,
 }
 
 impl BenchmarkResult {
     /// Every benchmark in a recording, in order.
-    pub(crate) fn all_in(samples: &[Sample], gauge: &Gauge) -> Vec<Self> {
+    pub(crate) fn all_in(samples: &[Sample], accuracy: &[Accuracy], gauge: &Gauge) -> Vec<Self> {
         let run = |sample: &Sample| sample.phase.as_ref().map(|mark| mark.run);
-        let runs = samples.chunk_by(|a, b| run(a) == run(b));
-        runs.filter(|samples| run(&samples[0]).is_some()).map(|run| Self::of(run, gauge)).collect()
+        let by_slot = accuracy.iter().map(|it| ((it.run, it.round, &it.name[..]), it)).collect();
+        let (runs, drain) = (samples.chunk_by(|a, b| run(a) == run(b)), gauge.drain(samples));
+        runs.filter_map(|samples| Self::of(samples, &by_slot, gauge, &drain)).collect()
     }
 
-    fn of(samples: &[Sample], gauge: &Gauge) -> Self {
-        let is_same_slot = |a: &Sample, b: &Sample| {
-            a.phase.as_ref().map(|m| (m.round, &m.name))
-                == b.phase.as_ref().map(|m| (m.round, &m.name))
-        };
+    fn of<'a>(
+        samples: &'a [Sample],
+        accuracy: &BTreeMap<(u16, u8, &'a str), &'a Accuracy>,
+        gauge: &Gauge,
+        drain: &'a Drain,
+    ) -> Option<Self> {
+        let slot = |it: &'a Sample| it.phase.as_ref().map(|it| (it.run, it.round, &it.name[..]));
+        let (run, ..) = slot(&samples[0])?;
         let mut player_counts: Vec<_> =
             samples.iter().map(|s| s.others).filter(|n| *n != Some(0)).collect();
         player_counts.sort_unstable();
         let usual = player_counts.get(player_counts.len() / 2).copied().flatten();
-        let tried: Vec<_> =
-            samples.chunk_by(is_same_slot).map(|s| PhaseRound::of(s, usual, gauge)).collect();
-        let discarded = tried.iter().filter(|slot| slot.is_none()).count();
-        let slots: Vec<PhaseRound> = tried.into_iter().flatten().collect();
+        let tried = Vec::from_iter(samples.chunk_by(|a, b| {
+            a.phase.as_ref().map(|m| (m.round, &m.name))
+                == b.phase.as_ref().map(|m| (m.round, &m.name))
+        }));
+        let rounds = Rounds {
+            slots: tried.iter().filter_map(|it| PhaseRound::of(it, usual, gauge, drain)).collect(),
+            accuracy: tried.iter().filter_map(|it| accuracy.get(&slot(&it[0])?).copied()).collect(),
+            drain,
+        };
         let mut names: Vec<&str> = Vec::new();
-        for slot in &slots {
+        for slot in &rounds.slots {
             if names.len() < MOST_PHASES && !names.contains(&slot.name) {
                 names.push(slot.name);
             }
         }
-        let order = ["idle", "interpolate", "hybrid", "shunt"];
-        names.sort_by_key(|name| {
-            (order.iter().position(|usual| usual == name).unwrap_or(order.len()), *name)
-        });
+        let place = |name| MAIN_PHASES.iter().position(|main| *main == name);
+        names.sort_by_key(|&name| (place(name).unwrap_or(MAIN_PHASES.len()), name));
+        let phases = Vec::from_iter(names.iter().map(|name| rounds.phase(name)));
 
         let mut pairs: Vec<(&str, &str)> =
             names.iter().map(|&name| (name, base_of(name))).collect();
-        let after_methods = names.iter().filter(|name| order.contains(name)).count();
-        pairs.splice(after_methods..after_methods, [("shunt", "hybrid"), ("shunt", "interpolate")]);
-        pairs.retain(|(name, base)| name != base && names.contains(name) && names.contains(base));
-        Self {
-            phases: names.iter().map(|name| phase(name, &slots)).collect(),
-            differences: pairs.into_iter().map(|pair| difference(pair, &slots)).collect(),
-            discarded,
+        let after_methods = names.iter().filter_map(|name| place(name)).count();
+        let rivals = ["hybrid", "interpolate", "spring"].map(|rival| ("shunt", rival));
+        pairs.splice(after_methods..after_methods, rivals);
+        let find = |name: &str| phases.iter().find(|phase| phase.name == name);
+        let pairs = pairs.into_iter().filter(|(name, base)| name != base);
+        let differences = pairs
+            .filter_map(|(name, base)| Some(rounds.difference(find(name)?, find(base)?)))
+            .collect();
+        Some(Self {
+            run,
+            unix_time: samples[0].unix_time,
+            mode: listed(samples, |sample| &sample.mode),
+            map: listed(samples, |sample| &sample.map),
+            differences,
+            phases,
+            discarded: tried.len() - rounds.slots.len(),
             others: usual,
+            spoilers: Spoilers::of(&tried).names(),
+            dropouts: Vec::new(),
+        })
+    }
+
+    /// Whether a game could have made it.
+    pub(crate) fn is_possible(&self) -> bool {
+        self.phases.len() <= MOST_PHASES && self.differences.len() <= MOST_PHASES + 3
+    }
+}
+
+/// The values that a key of the samples took, in order.
+pub(crate) fn listed(samples: &[Sample], key: fn(&Sample) -> &Option<String>) -> Option<String> {
+    let mut values: Vec<&str> = Vec::new();
+    for value in samples.iter().filter_map(|sample| key(sample).as_deref()) {
+        match values.len() {
+            _ if values.contains(&value) => {}
+            0..3 => values.push(value),
+            _ => return Some(format!("{} and more", values.join(", "))),
         }
     }
+    (!values.is_empty()).then(|| values.join(", "))
 }
 
 /// A variant is compared with its method, and a method with idling.
@@ -136,54 +177,73 @@ fn base_of(name: &str) -> &str {
     name.split_once('-').map_or("idle", |(method, _)| method)
 }
 
-fn phase(name: &str, slots: &[PhaseRound]) -> PhaseResult {
-    let own = || slots.iter().filter(|slot| slot.name == name);
-    let seconds = own().map(|slot| slot.seconds).sum();
-    let cost = |index: usize| {
-        let mean = combine(own().map(|slot| slot.costs[index]))?
-            .at_least(COSTS[index].resolution / seconds);
-        // Corrections alone can really be none.
-        if index == CORRECTIONS {
-            Ok(mean)
-        } else {
-            mean.beyond_noise().or(Err(Unavailable::TooShort))
+impl Rounds<'_> {
+    /// By round.
+    fn readings(&self, name: &str, cost: usize) -> BTreeMap<u8, Reading> {
+        if cost == ERROR {
+            let own = self.accuracy.iter().filter(|it| it.name == name);
+            return own.map(|it| (it.round, Ok(it.mean_cm))).collect();
         }
-    };
-    PhaseResult {
-        name: name.into(),
-        rounds: own().count(),
-        seconds,
-        costs: std::array::from_fn(cost),
-        totals: totals::of(&own().map(|slot| slot.settled).collect::<Vec<_>>()),
+        let own = self.slots.iter().filter(|slot| slot.name == name);
+        own.map(|slot| (slot.round, slot.costs[cost])).collect()
+    }
+
+    fn phase(&self, name: &str) -> PhaseResult {
+        let own = || self.slots.iter().filter(|slot| slot.name == name);
+        let seconds = own().map(|slot| slot.seconds).sum();
+        let mut costs: Costs = std::array::from_fn(|cost| {
+            let mean = combine(cost, self.readings(name, cost).into_values().collect())?
+                .at_least(COSTS[cost].resolution / seconds);
+            // The error comes in bursts, so its margin can exceed a mean that is well worth knowing.
+            if cost == ERROR {
+                Ok(mean)
+            } else {
+                mean.beyond_noise().or(Err(Unavailable::TooShort))
+            }
+        });
+        costs[DRAIN] = self.drain.percent_an_hour_at(costs[POWER]);
+        let accuracy = Vec::from_iter(self.accuracy.iter().copied().filter(|it| it.name == name));
+        let mut totals = totals::of_accuracy(&accuracy);
+        totals.extend(totals::of(&own().map(|slot| slot.settled).collect::<Vec<_>>()));
+        PhaseResult { name: name.into(), rounds: own().count(), seconds, costs, totals }
+    }
+
+    fn difference(&self, own: &PhaseResult, base: &PhaseResult) -> Difference {
+        let cost = |cost: usize| {
+            let [readings, bases] = [own, base].map(|phase| self.readings(&phase.name, cost));
+            let pairs = readings.iter().filter_map(|(round, it)| Some((*it, *bases.get(round)?)));
+            let paired = combine(cost, pairs.map(|(own, base)| Ok(own? - base?)).collect());
+            let least_margin = 2.0 * COSTS[cost].resolution / own.seconds.min(base.seconds);
+            // Few rounds may have both phases, while their bars stand well apart.
+            let apart = own.costs[cost].ok().zip(base.costs[cost].ok()).and_then(|(own, base)| {
+                let (value, margin) = (own.value - base.value, own.margin + base.margin);
+                Estimate { value, margin }.beyond_noise().ok()
+            });
+            paired
+                .and_then(|mean| mean.at_least(least_margin).beyond_noise())
+                .or_else(|reason| apart.ok_or(reason))
+        };
+        Difference {
+            name: format!("{} less {}", own.name, base.name),
+            costs: std::array::from_fn(cost),
+        }
     }
 }
 
-fn difference((name, base): (&str, &str), slots: &[PhaseRound]) -> Difference {
-    let find = |name, round| slots.iter().find(|slot| slot.name == name && slot.round == round);
-    let pairs: Vec<_> = (0..=u8::MAX).filter_map(|n| find(name, n).zip(find(base, n))).collect();
-    let seconds: f64 = pairs.iter().map(|(own, _)| own.seconds).sum();
-    let cost = |index: usize| {
-        let mean =
-            combine(pairs.iter().map(|(own, base)| Ok(own.costs[index]? - base.costs[index]?)))?;
-        mean.at_least(2.0 * COSTS[index].resolution / seconds).beyond_noise()
-    };
-    Difference { name: format!("{name} less {base}"), costs: std::array::from_fn(cost) }
-}
-
 /// Uses the rounds that gave a value. With too few, the others' reason says more than "too short".
-fn combine(rounds: impl Iterator<Item = Result<f64, Unavailable>> + Clone) -> Figure {
-    let values: Vec<f64> = rounds.clone().flatten().collect();
-    match rounds.filter_map(Result::err).next() {
+fn combine(cost: usize, rounds: Vec<Reading>) -> Figure {
+    let values: Vec<f64> = rounds.iter().copied().flatten().collect();
+    match rounds.into_iter().find_map(Result::err) {
         Some(reason) if values.len() < 3 => Err(reason),
+        None if values.is_empty() && cost == ERROR => Err(Unavailable::NotMeasured),
         _ => Estimate::of(&values),
     }
 }
 
 impl<'a> PhaseRound<'a> {
-    fn of(samples: &'a [Sample], others: Option<u8>, gauge: &Gauge) -> Option<Self> {
+    fn of(samples: &'a [Sample], others: Option<u8>, gauge: &Gauge, drain: &Drain) -> Option<Self> {
         let mark = samples[0].phase.as_ref()?;
-        let (began, settling_s) =
-            (samples[0].t - mark.elapsed_s, LONGEST_SETTLING_S.min(mark.length_s / 4.0));
+        let (began, settling_s) = (samples[0].t - mark.elapsed_s, mark.settling_s());
         let settled = &samples[samples.partition_point(|sample| sample.t < began + settling_s)..];
         let is_whole = stretches(samples).count() == 1
             && seconds(settled) >= ((mark.length_s - settling_s - EDGES_S) * 0.9).max(0.5)
@@ -192,6 +252,8 @@ impl<'a> PhaseRound<'a> {
             let mut costs =
                 COSTS.map(|cost| rate(&[settled], cost.total).ok_or(Unavailable::NoReading));
             costs[POWER] = gauge.phase_milliwatts(settled, began);
+            let power = costs[POWER].map(|value| Estimate { value, margin: 0.0 });
+            costs[DRAIN] = drain.percent_an_hour_at(power).map(|percent| percent.value);
             Self { name: &mark.name, round: mark.round, seconds: seconds(settled), settled, costs }
         })
     }
@@ -212,7 +274,7 @@ mod tests {
     }
 
     fn result(samples: &[Sample]) -> BenchmarkResult {
-        BenchmarkResult::all_in(samples, &Gauge::of(samples)).pop().unwrap()
+        BenchmarkResult::all_in(samples, &[], &Gauge::of(samples)).pop().unwrap()
     }
 
     fn power(benchmark: &BenchmarkResult, name: &str) -> Figure {

@@ -15,7 +15,7 @@ use shunt_platform as platform;
 /// A longer frame is a pause, in which no replica was shown.
 const LONGEST_FRAME_S: f64 = 1.0;
 /// One crash makes contacts in many frames.
-const SAME_IMPACT_S: f64 = 0.5;
+pub(crate) const SAME_IMPACT_S: f64 = 0.5;
 
 #[derive(Default)]
 pub struct Recorder {

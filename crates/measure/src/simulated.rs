@@ -3,8 +3,9 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-use super::recording::{FORMAT, Header, Recording, Sample, Traffic};
+use super::recording::{Accuracy, FORMAT, Header, PhaseMark, Recording, Sample, Traffic};
 use super::timetable::{BenchmarkPhase, Timetable};
+use shunt_game::replication::Method;
 use shunt_platform::{DeviceInfo, Readings};
 
 const CAPACITY_MAH: f64 = 4000.0;
@@ -90,13 +91,14 @@ impl SimulatedPhone {
                 BenchmarkPhase::HybridAt(hz) => hz.into(),
                 _ => random.random_range(5..10),
             };
+            let mark = timetable.zip(position).map(|(timetable, at)| timetable.mark(at));
+            let is_new = |mark: &&PhaseMark| mark.elapsed_s < 1.0 && phase != BenchmarkPhase::Idle;
             recording.push(Sample {
+                accuracy: mark.iter().filter(is_new).map(|mark| accuracy(mark, phase)).collect(),
                 t,
                 socket: Traffic::from_totals([packets, packets * 40, packets, packets * 40]),
                 method: Some(phase.method().to_string()),
-                phase: timetable
-                    .zip(position)
-                    .map(|(timetable, position)| timetable.mark(position)),
+                phase: mark,
                 others: Some(1),
                 radio_wakes: Some(packets * 3 / 2),
                 radio_send_wakes: Some(packets),
@@ -125,5 +127,26 @@ impl SimulatedPhone {
                 .map(|(unit, step)| stepped(charge_mah * unit, step) as i64),
             ..Readings::default()
         }
+    }
+}
+
+fn accuracy(mark: &PhaseMark, phase: BenchmarkPhase) -> Accuracy {
+    let usual_cm = match phase.method() {
+        Method::Shunt => 6.0,
+        Method::Interpolate => 180.0,
+        Method::Hybrid | Method::Spring => 75.0,
+    };
+    let cm = usual_cm * [0.95, 1.05][usize::from(mark.round % 2)];
+    Accuracy {
+        run: mark.run,
+        round: mark.round,
+        name: mark.name.clone(),
+        points: 1000,
+        mean_cm: cm,
+        p95_cm: 2.0 * cm,
+        near_points: 200,
+        near_mean_cm: Some(cm / 2.0),
+        crashes: vec![[cm / 2.0, cm]; 5],
+        one_sided: 1,
     }
 }

@@ -3,16 +3,14 @@
 use std::collections::BTreeMap;
 
 use super::battery::{Drain, Gauge};
+use super::costs::POWER;
 use super::figure::{duration, shown};
-use super::phases::{BenchmarkResult, POWER};
+use super::phases::BenchmarkResult;
 use super::recording::{Recording, Sample, mean, rate, seconds, stretches};
+use super::spoilers::Spoilers;
 use super::totals::{self, Totals};
 use shunt_platform::Thermal;
 
-/// A change of brightness that is worth a warning, as a share of the whole range.
-const BRIGHTNESS_CHANGE: f64 = 0.05;
-/// A frame sends at most one snapshot, so uneven frames near 20 a second already lose some.
-const LEAST_FRAMES_PER_S: f64 = 25.0;
 /// More levels of graphics quality would not fit a line of the summary.
 const LEVELS_LISTED: usize = 3;
 
@@ -40,10 +38,14 @@ impl Summary {
             kilobytes_per_s: rate(&runs, Sample::kilobytes),
             drain: gauge.drain(samples),
             figures: Vec::new(),
-            benchmarks: BenchmarkResult::all_in(samples, &gauge),
+            benchmarks: BenchmarkResult::all_in(samples, &recording.accuracy, &gauge),
             warnings: recording.flaws.clone(),
             gauge,
         };
+        for benchmark in &mut summary.benchmarks {
+            let others = recording.results.get(&benchmark.run).into_iter().flatten().skip(1);
+            benchmark.dropouts.extend(others.filter_map(|device| device.dropout()));
+        }
         summary.add("Length", Some(duration(summary.seconds)));
         let phases = || summary.benchmarks.iter().flat_map(|benchmark| &benchmark.phases);
         let (has_phases, has_powers) =
@@ -71,7 +73,7 @@ impl Summary {
     }
 
     fn add(&mut self, name: &'static str, value: Option<String>) {
-        self.figures.extend(value.map(|value| (name, value)));
+        self.figures.extend(value.map(|value| (name.into(), value)));
     }
 
     fn add_link(&mut self, samples: &[Sample]) {
@@ -117,39 +119,17 @@ impl Summary {
 
     fn warn_of_conditions(&mut self, recording: &Recording, runs: &[&[Sample]]) {
         let samples = &recording.samples;
-        let brightness = || samples.iter().filter_map(|sample| sample.readings.brightness);
-        let range = brightness().reduce(f64::max).zip(brightness().reduce(f64::min));
         let conditions = [
             (samples.len() < 2, "The recording ended within its first second."),
             (runs.len() > 1, "The game stood still for a while. That time is left out."),
-            (
-                rate(runs, Sample::frame_count).is_some_and(|rate| rate < LEAST_FRAMES_PER_S),
-                "The game ran at under 25 frames a second, so it sent less than it would at full speed.",
-            ),
             (
                 recording.setting("role") == Some("solo"),
                 "Solo play sends nothing, and runs every bot's game on this device. Measure with a \
                  second device.",
             ),
-            (
-                range.is_some_and(|(most, least)| most - least > BRIGHTNESS_CHANGE),
-                "The brightness changed, and the screen draws more than the netcode.",
-            ),
-            (
-                quality_counts(samples).len() > 1,
-                "The graphics quality changed, and with it the cost of drawing.",
-            ),
-            (
-                hottest(samples) >= Some(Thermal::Serious),
-                "The device got hot enough to slow itself down.",
-            ),
-            (
-                samples.iter().any(|sample| sample.readings.low_power_mode == Some(true)),
-                "Low-power mode was on.",
-            ),
         ];
-        let met = conditions.into_iter().filter(|(is_met, _)| *is_met);
-        self.warnings.extend(met.map(|(_, warning)| warning.into()));
+        let met = conditions.into_iter().filter(|(is_met, _)| *is_met).map(|(_, warning)| warning);
+        self.warnings.extend(met.chain(Spoilers::of(runs).warnings()).map(String::from));
     }
 }
 
@@ -202,7 +182,7 @@ mod tests {
             Sample { t, socket, ..Sample::default() }
         }));
         let figures: Vec<_> =
-            summary.figures.iter().map(|(name, text)| (*name, &text[..])).collect();
+            summary.figures.iter().map(|(name, text)| (&name[..], &text[..])).collect();
         let expected = [
             ("Length", "4 s"),
             ("Packets a second", "20.0 out, 10.0 in"),

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::recording::PhaseMark;
-use shunt_game::replication::Method;
+use shunt_game::replication::{Method, Tuning};
 
 const VERSION: u8 = 1;
 const ROUNDS: RangeInclusive<u8> = 2..=20;
@@ -30,6 +30,7 @@ pub struct Length {
 /// Which phases to add to the usual four.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Extras {
+    pub spring: bool,
     pub send_rate: bool,
     pub frame_cap: bool,
     pub wifi_lock: bool,
@@ -42,6 +43,7 @@ pub enum BenchmarkPhase {
     Interpolate,
     Hybrid,
     Shunt,
+    Spring,
     HybridAt(u8),
     ShuntAt30Frames,
     ShuntWithWifiLock,
@@ -95,13 +97,14 @@ impl Timetable {
     }
 
     pub fn phases(&self) -> Vec<BenchmarkPhase> {
-        let Extras { send_rate, frame_cap, wifi_lock } = self.extras;
+        let Extras { spring, send_rate, frame_cap, wifi_lock } = self.extras;
         let mut phases = vec![
             BenchmarkPhase::Idle,
             BenchmarkPhase::Interpolate,
             BenchmarkPhase::Hybrid,
             BenchmarkPhase::Shunt,
         ];
+        phases.extend(spring.then_some(BenchmarkPhase::Spring));
         phases.extend([10, 30].map(BenchmarkPhase::HybridAt).into_iter().filter(|_| send_rate));
         phases.extend(frame_cap.then_some(BenchmarkPhase::ShuntAt30Frames));
         phases.extend(wifi_lock.then_some(BenchmarkPhase::ShuntWithWifiLock));
@@ -149,21 +152,22 @@ impl Timetable {
 
     /// As the match shares it. It is never 0, which stands for no timetable.
     pub fn pack(self) -> u64 {
-        let Extras { send_rate, frame_cap, wifi_lock } = self.extras;
-        let extras = u8::from(send_rate) | u8::from(frame_cap) << 1 | u8::from(wifi_lock) << 2;
+        let Extras { spring, send_rate, frame_cap, wifi_lock } = self.extras;
+        let bits = [spring, wifi_lock, frame_cap, send_rate];
+        let extras = bits.into_iter().fold(0, |all, bit| all << 1 | u8::from(bit));
         let ([a, b], [c, d]) = (self.length.phase_s.to_le_bytes(), self.run.to_le_bytes());
         u64::from_le_bytes([VERSION, extras, self.length.rounds, a, b, c, d, 0])
     }
 
     pub fn unpack(value: u64) -> Option<Self> {
-        let [VERSION, extras @ 0..8, rounds, a, b, c, d, 0] = value.to_le_bytes() else {
+        let [VERSION, extras @ 0..16, rounds, a, b, c, d, 0] = value.to_le_bytes() else {
             return None;
         };
-        let [send_rate, frame_cap, wifi_lock] = [1, 2, 4].map(|bit| extras & bit != 0);
+        let [send_rate, frame_cap, wifi_lock, spring] = [1, 2, 4, 8].map(|bit| extras & bit != 0);
         Some(Self {
             run: u16::from_le_bytes([c, d]),
             length: Length::new(rounds, u16::from_le_bytes([a, b]))?,
-            extras: Extras { send_rate, frame_cap, wifi_lock },
+            extras: Extras { spring, send_rate, frame_cap, wifi_lock },
         })
     }
 }
@@ -173,8 +177,14 @@ impl BenchmarkPhase {
         match self {
             Self::Interpolate => Method::Interpolate,
             Self::Hybrid | Self::HybridAt(_) => Method::Hybrid,
+            Self::Spring => Method::Spring,
             _ => Method::Shunt,
         }
+    }
+
+    pub(crate) fn tuning(self) -> Tuning {
+        let tuning = Tuning::of(self.method());
+        if let Self::HybridAt(hz) = self { tuning.at_rate(hz.into()) } else { tuning }
     }
 
     pub fn frame_cap(self) -> u8 {
@@ -203,7 +213,7 @@ mod tests {
 
     #[test]
     fn every_phase_comes_once_a_round_and_at_the_same_mean_time() {
-        let extras = Extras { send_rate: true, frame_cap: true, wifi_lock: true };
+        let extras = Extras { spring: true, send_rate: true, frame_cap: true, wifi_lock: true };
         let timetable = Timetable { run: 0, length: Length::STANDARD, extras };
         let seconds = || (0..4000).filter_map(|t| Some((t, timetable.position(f64::from(t))?)));
         let of = |phase| seconds().filter(move |(_, position)| position.phase == phase);
@@ -224,14 +234,14 @@ mod tests {
     proptest! {
         #[test]
         fn any_timetable_that_is_read_is_bounded_and_written_back_alike(
-            (version, extras, rounds, high, spare) in (0u8..3, 0u8..10, 0u8..24, 0u8..3, 0u8..2),
+            (version, extras, rounds, high, spare) in (0u8..3, 0u8..20, 0u8..24, 0u8..3, 0u8..2),
             [low, c, d] in any::<[u8; 3]>(),
             age_s in any::<f64>(),
         ) {
             let value = u64::from_le_bytes([version, extras, rounds, low, high, c, d, spare]);
             if let Some(timetable) = Timetable::unpack(value) {
                 prop_assert_eq!(timetable.pack(), value);
-                prop_assert!(timetable.seconds() < 14.0 * 3600.0);
+                prop_assert!(timetable.seconds() < 16.0 * 3600.0);
                 prop_assert!(timetable.position(age_s).is_none_or(|at| at.round < timetable.rounds()));
             }
         }

@@ -29,6 +29,12 @@ pub(super) enum LinkEvent<P, E> {
 
 pub(super) type EventOf<G> = LinkEvent<<G as GameState>::Profile, <G as GameState>::Event>;
 
+impl<P, E> LinkEvent<P, E> {
+    pub(super) fn game(&self) -> Option<&E> {
+        if let Self::Game(event) = self { Some(event) } else { None }
+    }
+}
+
 impl<P: Wire, E: Wire> Wire for LinkEvent<P, E> {
     fn is_possible(&self) -> bool {
         match self {

@@ -41,10 +41,18 @@ pub struct LinkStats {
     pub loss_out: f32,
     /// How long the last message that was handled took to come, when the clocks are sure of it.
     pub flight_s: Option<f64>,
+    /// How far its clock was ahead of ours at that message, once that is known. Messages hold only
+    /// part of a time, so it may be out by whole [`Self::CLOCK_CYCLE_S`]s.
+    pub clock_lead_s: Option<f64>,
     /// Whether its clock is known, without which its vehicle is not shown.
     pub is_synchronised: bool,
     /// Whether that estimate has had time to settle, since it was begun or since a clock stopped.
     pub is_settled: bool,
+}
+
+impl LinkStats {
+    /// The time in a message comes round again after this long.
+    pub const CLOCK_CYCLE_S: f64 = Stamp::CYCLE_S;
 }
 
 /// What became of the last message that was sent.
@@ -114,6 +122,7 @@ impl Connection {
         let is_trusted = self.clock.history_s(arrived) >= TRUSTED_AFTER_S;
         self.stats.flight_s = (self.clock.to_remote(arrived).map(|arrived| arrived - sent))
             .filter(|flight_s| is_trusted && (0.0..LONGEST_FLIGHT_S).contains(flight_s));
+        self.stats.clock_lead_s = self.clock_lead(arrived);
         self.stats.is_synchronised = self.clock.is_synchronised();
         self.stats.is_settled = !self.is_synchronising(arrived);
         Ok(Some((message, is_newest)))

@@ -2,6 +2,7 @@
 
 pub(crate) mod chart;
 pub(crate) mod driver;
+pub(crate) mod figure_table;
 pub(crate) mod graphs;
 pub(crate) mod link;
 pub(crate) mod map_picker;

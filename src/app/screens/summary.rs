@@ -5,28 +5,32 @@ use std::path::PathBuf;
 
 use crate::app::colour::Colour;
 use crate::app::context::Context;
-use crate::app::parts::chart::Painter;
+use crate::app::parts::figure_table::{CELL, Cell, rows, table};
 use crate::app::route::{Screen, Transition};
-use crate::app::ui::theme::{ACCENT, MUTED};
-use crate::app::ui::{GAP, LEGIBLE, Rect, THUMB, Text, Tone, Typed, Ui};
-use shunt_measure::totals::{GHOSTS, MEGABYTES_AN_HOUR, RADIO_WAKES};
+use crate::app::ui::theme::{ACCENT, ACCENT_DEEP, BAD, BUTTON, MUTED};
+use crate::app::ui::{Rect, THUMB, Text, Tone, Typed, Ui};
 use shunt_measure::{
-    BenchmarkResult, COSTS, CPU, Costs, DATA, Figure, Measured, POWER, Summary, duration, rounded,
-    shown, signed,
+    BenchmarkResult, COSTS, CPU, Costs, DATA, DRAIN, ERROR, Figure, MAIN_PHASES, Measured,
+    ONE_WAY_NOTE, POWER, PhaseResult, Summary, duration, rounded, shown, signed, totals,
 };
 use shunt_platform as platform;
 
 /// A shorter match was a false start.
 const SHORTEST_MATCH_S: f64 = 5.0;
-/// The indices of the [`COSTS`] that there is room for.
-const SHOWN_COSTS: [usize; 3] = [DATA, CPU, POWER];
-/// The phases that every benchmark has. Any others are only on the tabs of figures.
-const METHODS: [&str; 3] = ["interpolate", "hybrid", "shunt"];
-/// A title and four bars, in units of their text's size.
-const CHART_HEIGHT: f32 = 7.5;
-const RIVAL: Colour = Colour::hex(0x5f9fdc);
-const TALLEST_ROW: f32 = 5.5;
-const CELL: Text = Text::BODY.size(2.5).may_shorten();
+const METHOD_TOTALS: [&str; 9] = [
+    totals::ERROR_P95,
+    totals::ERROR_NEAR,
+    totals::CRASHES,
+    totals::ONE_SIDED,
+    totals::CRASH_GAP_MS,
+    totals::CRASH_GAP_CM,
+    totals::GHOSTS,
+    totals::MEGABYTES_AN_HOUR,
+    totals::RADIO_WAKES,
+];
+const RIVAL: Colour = Colour::hex(0x3a6fb0);
+/// The height of a line of the smallest text, and of a row of a full table.
+const LINE: f32 = 3.3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum SummaryTab {
@@ -42,8 +46,6 @@ pub(crate) struct SummaryPage {
     file: Option<PathBuf>,
     pub(crate) tab: SummaryTab,
     is_confirming: bool,
-    /// The first of the two charts in sight.
-    chart: usize,
 }
 
 /// Whether a match that has just ended deserves a summary.
@@ -57,43 +59,22 @@ impl SummaryPage {
         let summary = Summary::of(&recording);
         let has_phases = summary.benchmarks.last().is_some_and(|run| !run.phases.is_empty());
         let tab = if has_phases { SummaryTab::Result } else { SummaryTab::Totals };
-        Self { summary, file, tab, is_confirming: false, chart: 0 }
+        Self { summary, file, tab, is_confirming: false }
     }
 
     fn benchmark(&self) -> Option<&BenchmarkResult> {
         self.summary.benchmarks.last().filter(|run| !run.phases.is_empty())
     }
 
-    fn totals(&mut self, ui: &mut Ui, mut body: Rect) -> Transition {
-        match self.benchmark() {
-            Some(run) => self.totals_by_method(ui, body.cut_top(17.0), run),
-            None => self.tiles(ui, body.cut_top(13.0)),
-        }
+    fn notes(&mut self, ui: &mut Ui, mut body: Rect) -> Transition {
         let next = self.buttons(ui, body.cut_bottom(THUMB));
         let opening = format!(
             "{} of play. Traffic includes IP and UDP headers.",
             duration(self.summary.seconds)
         );
         let notes = [&[opening], &self.summary.warnings[..]].concat().join(" ");
-        ui.paragraph(body.inset(0.5, 0.3), &notes, Text::SMALL.size(2.5).may_shorten());
+        ui.paragraph(body.inset(0.5, 0.3), &notes, CELL.colour(MUTED));
         next
-    }
-
-    fn totals_by_method(&self, ui: &mut Ui, room: Rect, run: &BenchmarkResult) {
-        let methods = run.phases.iter().filter(|phase| METHODS.contains(&&phase.name[..]));
-        let lines = methods.map(|method| {
-            let [data, wakes, ghosts] = [MEGABYTES_AN_HOUR, RADIO_WAKES, GHOSTS]
-                .map(|name| method.total(name).unwrap_or("–").to_owned());
-            let drain = shown(self.summary.drain.percent_an_hour_at(method.costs[POWER]));
-            (&method.name, [data, drain, wakes, ghosts])
-        });
-        let columns = [
-            (MEGABYTES_AN_HOUR, 0.17),
-            ("Battery, % an hour", 0.26),
-            ("Radio wakes/s", 0.27),
-            (GHOSTS, 0.13),
-        ];
-        table(ui, room, columns, lines.collect());
     }
 
     fn tiles(&self, ui: &mut Ui, room: Rect) {
@@ -120,17 +101,9 @@ impl SummaryPage {
     }
 
     fn buttons(&mut self, ui: &mut Ui, row: Rect) -> Transition {
-        let [delete, share, done] = row.columns();
+        let [delete, _, done] = row.columns();
         let mut next = Transition::back_if(ui.button(done, "Done", Tone::Primary));
         let Some(file) = &self.file else { return next };
-        if ui.button(share, if platform::IS_PHONE { "Share" } else { "Show folder" }, Tone::Plain)
-            && let Err(error) = platform::share_file(file)
-        {
-            next = Transition::notice(
-                "Cannot share",
-                format!("{error}. The file is {}", file.display()),
-            );
-        }
         if ui.button(
             delete,
             if self.is_confirming { "Tap to confirm" } else { "Delete" },
@@ -145,14 +118,23 @@ impl SummaryPage {
         next
     }
 
-    fn details(&self, ui: &mut Ui, body: Rect) {
-        let figures = &self.summary.figures;
-        for (column, figures) in body.grid(2, 1).zip(figures.chunks(figures.len().div_ceil(2))) {
-            for (mut row, (name, value)) in
-                rows(ui, column, self.summary.figures.len().div_ceil(2)).zip(figures)
-            {
-                ui.label(row.cut_left(Text::SMALL.width(name)), name, Text::SMALL);
-                ui.label(row, value, CELL.right());
+    /// Returns why it failed.
+    fn share_button(&self, ui: &mut Ui, heading: &mut Rect) -> Option<String> {
+        let (file, label) =
+            (self.file.as_ref()?, if platform::IS_PHONE { "Share" } else { "Folder" });
+        let is_asked = ui.button(heading.cut_right(12.0), label, Tone::Plain);
+        let error = is_asked.then(|| platform::share_file(file))?.err()?;
+        Some(format!("{error}. The file is {}", file.display()))
+    }
+
+    fn details(&self, ui: &mut Ui, mut body: Rect) {
+        let (figures, count) = (&self.summary.figures, self.summary.figures.len().div_ceil(2));
+        for (column, figures) in
+            [body.cut_left(body.w * 0.56), body].into_iter().zip(figures.chunks(count))
+        {
+            for (mut row, (name, value)) in rows(ui, column, count).zip(figures) {
+                ui.label(row.cut_right(CELL.width(value).min(row.w * 0.6)), value, CELL);
+                ui.label(row, name, CELL.colour(MUTED));
             }
         }
     }
@@ -160,100 +142,129 @@ impl SummaryPage {
 
 impl Screen for SummaryPage {
     fn frame(&mut self, ui: &mut Ui, _: &mut Context) -> Transition {
-        let (heading, body, back) = ui.untitled_page();
+        let (mut heading, mut body, back) = ui.untitled_page();
+        let failure = self.share_button(ui, &mut heading);
         let tabs = [
             (SummaryTab::Result, "Result"),
             (SummaryTab::Totals, "Totals"),
             (SummaryTab::Details, "Details"),
             (SummaryTab::Phases, "Phases"),
-            (SummaryTab::Compare, "Compare"),
+            (SummaryTab::Compare, "Versus"),
         ];
         ui.tabs(
             heading,
             if self.benchmark().is_some() { &tabs } else { &tabs[1..3] },
             &mut self.tab,
         );
-        let columns = SHOWN_COSTS.map(|cost| (COSTS[cost].heading, 0.24));
-        let cells =
-            |costs: Costs, text: fn(Figure) -> String| SHOWN_COSTS.map(|at| text(costs[at]));
         let mut next = Transition::Stay;
         match (self.tab, self.benchmark()) {
-            (SummaryTab::Result, Some(run)) => self.chart = result(ui, body, run, self.chart),
+            (SummaryTab::Result, Some(run)) => result(ui, body, run),
+            (SummaryTab::Totals, Some(run)) => totals_by_method(ui, body, run),
             (SummaryTab::Phases, Some(run)) => {
-                let lines = run.phases.iter().map(|it| (&it.name, cells(it.costs, shown)));
-                table(ui, body, columns, lines.collect());
+                let lines = run.phases.iter().map(|it| (&it.name[..], it.costs));
+                costs_table(
+                    ui,
+                    body,
+                    &[(ERROR, 0.16), (DATA, 0.2), (CPU, 0.18), (POWER, 0.22)],
+                    lines,
+                    |it| shown(it).replace("not measured", "–"),
+                );
             }
             (SummaryTab::Compare, Some(run)) => {
-                let lines = run.differences.iter().map(|it| (&it.name, cells(it.costs, signed)));
-                table(ui, body, columns, lines.collect());
+                let lines = run.differences.iter().map(|it| (&it.name[..], it.costs));
+                costs_table(
+                    ui,
+                    body,
+                    &[(DATA, 0.22), (CPU, 0.21), (POWER, 0.22)],
+                    lines,
+                    difference,
+                );
             }
-            (SummaryTab::Details, _) => self.details(ui, body),
-            _ => next = self.totals(ui, body),
+            (SummaryTab::Details, None) => self.details(ui, body),
+            (_, Some(_)) => {
+                let count = self.summary.figures.len().div_ceil(2);
+                self.details(ui, body.cut_top(count as f32 * LINE + 1.2));
+                next = self.notes(ui, body);
+            }
+            (_, None) => {
+                self.tiles(ui, body.cut_top(13.0));
+                next = self.notes(ui, body);
+            }
         }
-        if back || ui.was_typed(Typed::Enter) { Transition::Back } else { next }
+        match failure {
+            Some(text) => Transition::notice("Cannot share", text),
+            None if back || ui.was_typed(Typed::Enter) => Transition::Back,
+            None => next,
+        }
     }
 }
 
-/// Returns the chart to show first in the next frame.
-fn result(ui: &mut Ui, mut body: Rect, run: &BenchmarkResult, first: usize) -> usize {
-    let room = Rect { h: 10.2, ..body.inset(0.5, 0.0) };
-    let used_h = ui.paragraph(room, &run.conclusion("hybrid"), Text::BODY.size(2.6));
-    body.cut_top(used_h);
-    let caveat = "Interpolating needs few corrections, as it draws vehicles in the past.";
-    let mut footer = body.cut_bottom(THUMB);
-    let next = if ui.button(footer.cut_right(28.0), "More charts", Tone::Plain) {
-        2 - first
-    } else {
-        first
+/// Variants are only on the tabs of figures.
+fn main_phases(run: &BenchmarkResult) -> impl Iterator<Item = &PhaseResult> {
+    run.phases.iter().filter(|phase| MAIN_PHASES.contains(&&phase.name[..]))
+}
+
+fn result(ui: &mut Ui, mut body: Rect, run: &BenchmarkResult) {
+    let least_chart_h = (main_phases(run).count() + 1) as f32 * 3.0 + 1.2;
+    let caveats = run.caveats().map(|text| (text, CELL.colour(BAD), 2.0 * LINE));
+    let conclusion = (run.conclusion("hybrid"), CELL.size(2.8), f32::INFINITY);
+    for (text, style, most_h) in caveats.into_iter().chain([conclusion]) {
+        let room = Rect { h: (body.h - least_chart_h - 0.4).min(most_h), ..body.inset(0.5, 0.0) };
+        let used_h = ui.paragraph(room, &text, style) + 0.4;
+        (body.y, body.h) = (body.y + used_h, body.h - used_h);
+    }
+    let mut charts = run.charts();
+    charts.iter_mut().for_each(|chart| chart.bars.retain(|(name, _)| MAIN_PHASES.contains(name)));
+    let line = |name: &str| {
+        let colour = match name {
+            "shunt" => ACCENT_DEEP.shaded(0.75),
+            "idle" => BUTTON.shaded(1.4),
+            _ => RIVAL,
+        };
+        Vec::from_iter(charts.iter().map(|chart| {
+            let figure = chart.bars.iter().find(|bar| bar.0 == name).map(|bar| bar.1);
+            let bar = figure.and_then(Result::ok).map(|it| (chart.shares(it), colour));
+            Cell { text: figure.map_or(String::new(), shown), bar }
+        }))
     };
-    ui.paragraph(footer.inset(0.5, 1.0), caveat, Text::SMALL);
-    ui.panel(body);
-    for (cell, mut chart) in
-        body.inset(0.5, 0.4).grid(2, 1).zip(run.charts().into_iter().skip(first))
-    {
-        chart.bars.retain(|(name, _)| *name == "idle" || METHODS.contains(name));
-        let (cell, size) = (cell.inset(1.0, 0.0), (cell.h / CHART_HEIGHT).clamp(LEGIBLE, 2.8));
-        chart.draw(
-            &mut Painter { ui, origin: cell.at(0.0, 0.0), size, series: RIVAL },
-            cell.w / size,
-        );
-    }
-    next
+    let lines = Vec::from_iter(main_phases(run).map(|it| (&it.name[..], line(&it.name))));
+    let [error, data, _, power] = charts.each_ref().map(|chart| chart.title);
+    let columns = [(error, 0.265), (data, 0.2), (COSTS[CPU].heading, 0.17), (power, 0.21)];
+    table(ui, body, &columns, &lines);
 }
 
-/// Each column has a heading and a share of the width, and the lines' names have the rest.
-fn table<const N: usize>(
+fn totals_by_method(ui: &mut Ui, mut body: Rect, run: &BenchmarkResult) {
+    ui.label(body.cut_bottom(2.7).inset(0.5, 0.0), ONE_WAY_NOTE, CELL.colour(MUTED));
+    let methods = Vec::from_iter(main_phases(run).filter(|phase| !phase.is_idle()));
+    let cells = |text: &dyn Fn(&PhaseResult) -> String| {
+        Vec::from_iter(methods.iter().map(|method| text(method).into()))
+    };
+    // There is no room for the wakes of sending alone.
+    let total = |name| {
+        cells(&|it| it.total(name).and_then(|it| it.split(',').next()).unwrap_or("–").into())
+    };
+    let mut lines = Vec::from(METHOD_TOTALS.map(|name| (name, total(name))));
+    lines.push((
+        "Battery, % an hour",
+        cells(&|it| it.costs[DRAIN].map_or("–".into(), |it| it.to_string())),
+    ));
+    let share = 0.65 / methods.len() as f32;
+    table(ui, body, &Vec::from_iter(methods.iter().map(|it| (&it.name[..], share))), &lines);
+}
+
+/// Each of the `costs` has a column, with a share of the width.
+fn costs_table<'a>(
     ui: &mut Ui,
     room: Rect,
-    columns: [(&str, f32); N],
-    lines: Vec<(&String, [String; N])>,
+    costs: &[(usize, f32)],
+    lines: impl Iterator<Item = (&'a str, Costs)>,
+    text: fn(Figure) -> String,
 ) {
-    for (index, mut row) in rows(ui, room, lines.len() + 1).enumerate() {
-        let (line, width) = (index.checked_sub(1).map(|index| &lines[index]), row.w);
-        for (column, &(heading, share)) in columns.iter().enumerate().rev() {
-            let (text, style) = match line.map(|(_, cells)| &cells[column][..]) {
-                None => (heading, Text::SMALL),
-                Some(why) if why.starts_with(char::is_alphabetic) => (why, CELL.colour(MUTED)),
-                Some(figure) => (figure, CELL),
-            };
-            ui.label(
-                Rect { x: row.right() - width * share, w: width * share, ..row },
-                text,
-                style.right(),
-            );
-            row.w -= width * share;
-        }
-        ui.label(row, line.map_or("", |(name, _)| name), CELL.colour(ACCENT));
-    }
+    let columns = Vec::from_iter(costs.iter().map(|&(cost, share)| (COSTS[cost].heading, share)));
+    let cells = |all: Costs| Vec::from_iter(costs.iter().map(|&(cost, _)| text(all[cost]).into()));
+    table(ui, room, &columns, &Vec::from_iter(lines.map(|(name, all)| (name, cells(all)))));
 }
 
-/// Draws a panel for `count` rows at the top of `room`, and returns them.
-fn rows(ui: &mut Ui, room: Rect, count: usize) -> impl Iterator<Item = Rect> + use<> {
-    let h = ((room.h - GAP) / count as f32).min(TALLEST_ROW);
-    ui.panel(Rect { h: h * count as f32 + GAP, ..room });
-    (0..count).map(move |row| Rect {
-        y: room.y + GAP / 2.0 + h * row as f32,
-        h,
-        ..room.inset(1.5, 0.0)
-    })
+fn difference(figure: Figure) -> String {
+    signed(figure).replace("within noise", "noise")
 }

@@ -6,7 +6,7 @@ use glam::{Vec2, vec2};
 
 use super::focus::Rank;
 use super::theme::{ACCENT, ACCENT_DEEP, BUTTON, CORNER, INK, MUTED, PANEL};
-use super::{Icon, Rect, THUMB, Text, Typed, Ui};
+use super::{Icon, LEGIBLE, Rect, THUMB, Text, Typed, Ui};
 use crate::app::colour::Colour;
 
 /// Pages are no larger than this, so that a tablet's rows are not absurdly long.
@@ -153,12 +153,16 @@ impl Ui {
         tabs: &[(T, &str)],
         value: &mut T,
     ) {
+        // All shrink alike, to suit the longest.
+        let longest =
+            tabs.iter().map(|tab| Text::BUTTON.size(1.0).width(tab.1)).fold(0.0, f32::max);
         for (cell, &(tab, label)) in rect.grid(tabs.len(), 1).zip(tabs) {
+            let size = ((cell.w - 1.0) / longest).clamp(LEGIBLE, 4.0);
             if self.press(cell, label).clicked {
                 *value = tab;
             }
             let (ink, rule) = if tab == *value { (Colour::WHITE, ACCENT) } else { (MUTED, BUTTON) };
-            self.label(cell.inset(0.5, 0.0), label, Text::BUTTON.size(4.0).colour(ink));
+            self.label(cell.inset(0.5, 0.0), label, Text::BUTTON.size(size).colour(ink));
             self.canvas.rounded(Rect { y: cell.bottom() - 1.0, h: 0.7, ..cell }, 0.3, rule);
         }
     }

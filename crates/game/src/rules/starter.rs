@@ -22,6 +22,8 @@ impl Starter {
     /// `step_s` is how often it is called.
     pub(super) fn update(&mut self, session: &mut Session, phase: Phase, step_s: f64, now: f64) {
         let is_time = match phase {
+            // A countdown would fall into one method's figures and not another's.
+            _ if session.state.is_benchmark => false,
             Phase::Open => session.ledger().setup().rules.mode != MatchMode::Roam,
             Phase::Over { for_s } => for_s >= RESULTS_S,
             Phase::Countdown { .. } | Phase::Running { .. } => false,

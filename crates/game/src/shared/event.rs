@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::agenda::START_RANGE_S;
 use super::ledger::{Record, Score, SharedTimetable};
 use super::wrecks::{DamageReport, WreckReport};
-use super::{Agenda, Goal, Version};
+use super::{Agenda, BenchmarkEvent, Goal, Version};
 use crate::Damage;
 use crate::replication::Method;
 use shunt_net::{Event, PublicId, Wire};
@@ -30,6 +30,7 @@ pub enum MatchEvent {
     Horn {
         at: f64,
     },
+    Benchmark(BenchmarkEvent),
 }
 
 /// What a player says of itself to each other player. It is never passed on.
@@ -58,6 +59,7 @@ impl Wire for MatchEvent {
             Self::Horn { at } => START_RANGE_S.contains(at),
             Self::Goal(goal) | Self::Fixed(_, Score::Goal(goal)) => goal.is_possible(),
             Self::Timetable(timetable) => START_RANGE_S.contains(&timetable.set_at),
+            Self::Benchmark(event) => event.is_possible(),
             Self::Damage(report) => report.damage.is_possible(),
             Self::Wreck(report) => report.is_possible(),
         }
@@ -71,6 +73,7 @@ impl Event for MatchEvent {
             (Self::Wreck(wreck), Self::Wreck(older)) => wreck.slot() == older.slot(),
             (Self::Goal(goal), Self::Goal(older)) => goal.kick_off == older.kick_off,
             (Self::Fixed(..), _) => self == older,
+            (Self::Benchmark(event), Self::Benchmark(older)) => event.replaces(older),
             _ => discriminant(self) == discriminant(older),
         }
     }
@@ -80,6 +83,7 @@ impl Event for MatchEvent {
             Self::Agenda(agenda) => agenda.shift(seconds),
             Self::Timetable(timetable) => timetable.set_at += seconds,
             Self::Horn { at } => *at += seconds,
+            Self::Benchmark(BenchmarkEvent::Track(part)) => part.clock_zero += seconds,
             _ => {}
         }
         self

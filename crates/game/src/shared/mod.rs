@@ -1,6 +1,7 @@
 //! What the players of a match share beyond who is in it. `net` carries it without knowing it.
 
 mod agenda;
+mod benchmark;
 mod clock_watch;
 mod cup_stage;
 mod event;
@@ -24,13 +25,14 @@ use event::MatchEvent;
 use ledger::Score;
 use notices::Notices;
 use pose::PackedPose;
-use shunt_net::{self as net, GameState, PublicId, Wire};
+use shunt_net::{self as net, GameState, PlayerId, PublicId, Wire};
 use shunt_sim::Motion;
 use side::Side;
 use wrecks::{DamageReport, Wrecks};
 
 pub use agenda::Version;
 pub(crate) use agenda::{Agenda, Round, Verdict};
+pub use benchmark::{BenchmarkEvent, FeltHit, TrackPart};
 pub use cup_stage::{CupStage, Entrant};
 pub(super) use event::Status;
 pub(crate) use goals::Goal;
@@ -82,8 +84,9 @@ pub struct SharedState {
     notices: Notices,
     /// When this player last sounded its horn.
     horn_at: Option<f64>,
-    /// Only for greetings. Each device works it out for itself.
+    /// A benchmark is awaited or under way. Each device works it out for itself.
     pub is_benchmark: bool,
+    benchmark_events: Vec<(PlayerId, BenchmarkEvent)>,
 }
 
 #[derive(Default)]
@@ -127,6 +130,7 @@ impl SharedState {
             notices: Notices::default(),
             horn_at: None,
             is_benchmark: false,
+            benchmark_events: Vec::new(),
         }
     }
 

@@ -178,6 +178,7 @@ impl Session {
                 return;
             }
             MatchEvent::Copy(owner, record) => return self.handle_copy(owner, record, now),
+            MatchEvent::Benchmark(event) => return self.handle_benchmark_event(event, from),
             MatchEvent::Damage(report) => return self.handle_damage(report, from),
             MatchEvent::Wreck(report) => return self.handle_wreck(report, from, now),
             MatchEvent::Horn { at } => return self.handle_horn(at, from, now),

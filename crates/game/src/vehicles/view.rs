@@ -8,7 +8,7 @@ use shunt_net::{PlayerId, PublicId};
 use shunt_sim::{Kind, Motion, STEP_S};
 
 impl Vehicles {
-    pub(crate) fn master_drawn(&self) -> Motion {
+    pub fn master_drawn(&self) -> Motion {
         self.replicator.pose(self.master.id, self.now).unwrap_or(self.master.motion)
     }
 

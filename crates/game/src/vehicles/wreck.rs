@@ -23,7 +23,7 @@ impl Vehicles {
     }
 
     /// Behind a shield, no hit wrecks the master.
-    pub(crate) fn set_shielded(&mut self, is_shielded: bool) {
+    pub fn set_shielded(&mut self, is_shielded: bool) {
         self.master.damage.is_shielded = is_shielded;
     }
 

@@ -1,6 +1,7 @@
 //! Whole matches on a virtual network, in virtual time.
 
 mod admission;
+mod benchmark;
 mod cup;
 mod damage;
 mod driving;

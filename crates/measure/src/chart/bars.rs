@@ -51,8 +51,13 @@ impl BarChart<'_> {
     }
 
     /// Where a bar's margin starts, where the bar ends and where its margin ends, from 0 to 1.
-    fn shares(&self, Estimate { value, margin }: Estimate) -> [f32; 3] {
-        let ends = self.bars.iter().filter_map(|(_, bar)| bar.ok()).map(|it| it.value + it.margin);
+    pub fn shares(&self, Estimate { value, margin }: Estimate) -> [f32; 3] {
+        let ends = self
+            .bars
+            .iter()
+            .filter_map(|(_, bar)| bar.ok())
+            // A margin beyond the value would leave no room for the bars.
+            .map(|it| it.value + it.margin.min(it.value));
         let longest = ends.fold(f64::MIN_POSITIVE, f64::max);
         [value - margin, value, value + margin].map(|end| (end / longest).clamp(0.0, 1.0) as f32)
     }

@@ -7,9 +7,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::phases::BenchmarkResult;
 use shunt_platform::{DeviceInfo, Readings};
 
 pub(crate) const FORMAT: u32 = 1;
+/// A phase's first quarter, up to this long, still shows the last one's radio state and heat.
+const LONGEST_SETTLING_S: f64 = 10.0;
 /// What IPv4 and UDP add to each datagram.
 pub const IPV4_HEADER_BYTES: u64 = 28;
 
@@ -33,12 +36,21 @@ pub struct Sample {
     #[serde(flatten)]
     pub socket: Traffic,
     pub mode: Option<String>,
+    pub map: Option<String>,
     pub method: Option<String>,
     pub frame_cap: Option<u8>,
     /// The level of graphics quality. A bot draws nothing, and has none.
     pub quality: Option<String>,
     pub wifi_lock: Option<bool>,
     pub phase: Option<PhaseMark>,
+    /// A benchmark's tracks or results went to or fro since the last sample, so no rate counts that time.
+    pub exchanging: Option<bool>,
+    /// Of the phases that have been compared since the last sample.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub accuracy: Vec<Accuracy>,
+    /// Every device's, at the end of a benchmark. This one's is first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub results: Vec<DeviceResult>,
     /// How many players on other devices can be heard. The next two are means over them.
     pub others: Option<u8>,
     pub round_trip_ms: Option<f64>,
@@ -114,6 +126,58 @@ pub struct PhaseMark {
     pub name: String,
     pub elapsed_s: f64,
     pub length_s: f64,
+}
+
+/// How far from the truth this device drew other devices' vehicles, in one phase of one round.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Accuracy {
+    pub run: u16,
+    pub round: u8,
+    pub name: String,
+    /// How many positions were compared.
+    pub points: u32,
+    pub mean_cm: f64,
+    pub p95_cm: f64,
+    /// Of those, the ones of rivals within 7 m.
+    pub near_points: u32,
+    pub near_mean_cm: Option<f64>,
+    /// For each crash that both devices felt, how far apart: in milliseconds, and in centimetres.
+    pub crashes: Vec<[f64; 2]>,
+    /// Those that only one felt.
+    pub one_sided: u32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DeviceResult {
+    pub run: u16,
+    pub name: String,
+    pub model: Option<String>,
+    /// When it first could not be heard, from 0.
+    pub dropped_in_round: Option<u8>,
+    /// `None` if it never came.
+    pub result: Option<BenchmarkResult>,
+}
+
+impl DeviceResult {
+    pub(crate) fn dropout(&self) -> Option<String> {
+        let (name, round) = (&self.name, self.dropped_in_round.map(|it| u16::from(it) + 1));
+        match (round, &self.result) {
+            (None, Some(_)) => None,
+            (None, None) => Some(format!("{name} dropped out at the end.")),
+            (Some(round), None) => Some(format!("{name} dropped out in round {round}.")),
+            (Some(round), _) => {
+                Some(format!("{name} dropped out in round {round}, and came back."))
+            }
+        }
+    }
+}
+
+impl PhaseMark {
+    /// How much of the phase's start is left out of its figures.
+    pub(crate) fn settling_s(&self) -> f64 {
+        LONGEST_SETTLING_S.min(self.length_s / 4.0)
+    }
 }
 
 impl Traffic {

@@ -8,17 +8,22 @@ mod resume;
 use std::collections::BTreeMap;
 
 pub(super) use file::Appender;
-pub(crate) use format::{FORMAT, Header, ModeSeconds, PhaseMark};
-pub use format::{IPV4_HEADER_BYTES, PeerSample, Sample, Traffic};
+pub(crate) use format::{Accuracy, FORMAT, Header, ModeSeconds, PhaseMark};
+pub use format::{DeviceResult, IPV4_HEADER_BYTES, PeerSample, Sample, Traffic};
 
 /// A day's worth. Memory keeps no more, though the file goes on.
 pub(crate) const MOST_SAMPLES: usize = 86_400;
+/// Of the benchmarks whose devices' results are kept.
+const MOST_RUNS: usize = 64;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Recording {
     pub header: Header,
-    /// Without their peers and kinds, of which only the latest are kept.
+    /// Without their accuracy and results, or their peers and kinds, of which the latest are kept.
     pub samples: Vec<Sample>,
+    pub accuracy: Vec<Accuracy>,
+    /// By run.
+    pub results: BTreeMap<u16, Vec<DeviceResult>>,
     /// By player number.
     pub peers: BTreeMap<u8, PeerHistory>,
     pub kinds: BTreeMap<String, Traffic>,
@@ -58,6 +63,13 @@ impl Recording {
             }
             history.last = peer;
         }
+        self.accuracy.append(&mut sample.accuracy);
+        let mut results = std::mem::take(&mut sample.results);
+        results.retain(|device| device.result.iter().all(|result| result.is_possible()));
+        results.truncate(shunt_net::MAX_PLAYERS.into());
+        if let Some(own) = results.first().filter(|_| self.results.len() < MOST_RUNS) {
+            self.results.insert(own.run, results);
+        }
         self.kinds = std::mem::take(&mut sample.kinds);
         self.samples.push(sample);
     }
@@ -90,9 +102,11 @@ pub(crate) fn longest<'a>(runs: impl Iterator<Item = &'a [Sample]>) -> &'a [Samp
 }
 
 /// How fast a running total grew, a second, over the steps in which it was known and did not fall.
+/// A benchmark's own exchange is left out.
 pub fn rate(runs: &[&[Sample]], total: impl Fn(&Sample) -> Option<f64>) -> Option<f64> {
     let steps = runs.iter().flat_map(|run| run.windows(2));
     let (growth, time_s) = steps
+        .filter(|pair| pair[1].exchanging != Some(true))
         .filter_map(|pair| Some((total(&pair[1])? - total(&pair[0])?, seconds(pair))))
         .filter(|(growth, _)| *growth >= 0.0)
         .fold((0.0, 0.0), |sum, step| (sum.0 + step.0, sum.1 + step.1));
@@ -107,9 +121,14 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 
 /// The lower one, of an even number.
 pub fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    percentile(values, 0.5)
+}
+
+/// The least value that this `share` of them do not exceed.
+pub(crate) fn percentile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
     let mut values: Vec<f64> = values.collect();
-    let middle = values.len().checked_sub(1)? / 2;
-    Some(*values.select_nth_unstable_by(middle, f64::total_cmp).1)
+    let index = ((values.len() as f64 * share).ceil() as usize).checked_sub(1)?;
+    Some(*values.select_nth_unstable_by(index, f64::total_cmp).1)
 }
 
 impl Sample {

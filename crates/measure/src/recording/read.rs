@@ -10,8 +10,8 @@ use serde_json::{Map, Value};
 use super::{FORMAT, Header, MOST_SAMPLES, Recording, Sample, Traffic};
 use shunt_platform::{Readings, text};
 
-/// A sample of a full match takes about 7 kB.
-const LONGEST_LINE_BYTES: usize = 64 * 1024;
+/// A sample of a full match takes about 7 kB, and with its devices' results up to 600 kB.
+const LONGEST_LINE_BYTES: usize = 1 << 20;
 const MOST_LINES: usize = 4 * MOST_SAMPLES;
 /// No more of a file is read. `MOST_SAMPLES` of a full match fit.
 const MOST_BYTES: u64 = 1 << 30;
@@ -212,7 +212,7 @@ mod tests {
             ("t,x,y\n".into(), "line 1: not a recording"),
             (line.into(), "line 1: not a recording: it has no \"format\""),
             ("{\"format\":2}".into(), "line 1: it has format 2"),
-            ("x".repeat(70_000), "line 1: it is over 65536 bytes"),
+            ("x".repeat(1_100_000), "line 1: it is over 1048576 bytes"),
             (file("{\"format\":1}"), "line 3: a second recording"),
             (file(&format!("{{\"t\":\n{line}")), "line 3: it is cut off"),
             (file("[]"), "line 3: not a JSON object"),

@@ -6,10 +6,11 @@ use super::Report;
 use crate::recording::{ModeSeconds, PhaseMark, Sample};
 
 /// The rest are in alphabetical order. A new column goes at the end of these, so that none moves.
-const LAST_COLUMNS: [&str; 4] = ["milliwatts", "quality", "radio_wakes", "radio_send_wakes"];
+const LAST_COLUMNS: [&str; 6] =
+    ["milliwatts", "quality", "radio_wakes", "radio_send_wakes", "map", "exchanging"];
 
 impl Report {
-    /// A column for each key of a sample but `peers`, `kinds` and `arrivals`, and one for the power.
+    /// A column for each key of a sample that is no list or table, and one for the power.
     pub fn to_csv(&self) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
         let columns = columns()?;
         let mut csv = csv::Writer::from_writer(Vec::new());

@@ -1,22 +1,29 @@
 //! Recordings as a page, as CSV, and as tables for a terminal.
 
 mod csv;
+mod devices;
 mod plots;
 
 use std::collections::BTreeSet;
+use std::time::{Duration, UNIX_EPOCH};
 
+use super::conclusion::ONE_WAY_NOTE;
+use super::costs::{COSTS, DRAIN, POWER};
 use super::figure::{duration, rounded, shown, signed};
 use super::page::{Page, Table};
-use super::phases::{BenchmarkResult, COSTS, POWER, PhaseResult};
+use super::phases::{BenchmarkResult, PhaseResult, listed};
 use super::recording::{Recording, Sample, Traffic, longest, rate, seconds, stretches};
 use super::summary::{Summary, loss};
+use devices::DeviceBenchmark;
 
 const NONE: &str = "–";
-/// There are three, so this only bounds the work that a file can ask for.
+/// There are four, so this only bounds the work that a file can ask for.
 const MOST_METHODS: usize = 8;
 
 pub struct Report {
+    /// In order of time.
     sections: Vec<Section>,
+    benchmarks: Vec<DeviceBenchmark>,
     /// Why each file that was left out could not be read.
     skipped: Vec<String>,
 }
@@ -31,42 +38,39 @@ struct Section {
 
 impl Report {
     /// Each recording comes with the name of its file.
-    pub fn new(recordings: Vec<(String, Recording)>) -> Self {
+    pub fn new(mut recordings: Vec<(String, Recording)>) -> Self {
+        recordings.sort_by_key(|(_, it)| (it.header.started.is_none(), it.header.started.clone()));
         let section = |(number, (file, recording)): (usize, (String, Recording))| {
             let player = recording.setting("name").map(|name| format!(" ({name})"));
             let label = format!("{number}. {}{}", recording.model(), player.unwrap_or_default());
             Section { file, label, summary: Summary::of(&recording), recording }
         };
-        Self { sections: (1..).zip(recordings).map(section).collect(), skipped: Vec::new() }
+        let sections = Vec::from_iter((1..).zip(recordings).map(section));
+        Self { benchmarks: devices::benchmarks(&sections), sections, skipped: Vec::new() }
     }
 
     pub fn with_skipped(self, skipped: Vec<String>) -> Self {
         Self { skipped, ..self }
     }
 
-    fn benchmarks(&self) -> impl Iterator<Item = (&str, &BenchmarkResult)> {
-        let each = self.sections.iter().flat_map(|section| {
-            section.summary.benchmarks.iter().map(|benchmark| (&section.label[..], benchmark))
-        });
-        each.filter(|(_, benchmark)| !benchmark.phases.is_empty())
-    }
-
     pub fn to_html(&self) -> String {
-        let mut page = Page::new("Shunt: bandwidth and battery");
-        for (label, benchmark) in self.benchmarks() {
-            page.heading(format!("Result on {}", label.split_once(' ').map_or(label, |it| it.1)));
-            page.subheading(benchmark.conclusion("hybrid"));
-            page.raw(benchmark.charts().map(|chart| chart.to_svg()).concat());
-            page.paragraph(benchmark.conclusion("interpolate"));
+        let mut page = Page::new("Shunt: accuracy, bandwidth and battery");
+        for DeviceBenchmark { label, result, .. } in &self.benchmarks {
+            page.heading(format!("Result on {label}"));
+            result.caveats().inspect(|caveats| _ = page.warning(caveats));
+            page.subheading(result.conclusion("hybrid"));
+            page.raw(result.charts().map(|chart| chart.to_svg()).concat());
+            let rivals = result.phases.iter().map(|phase| &phase.name[..]);
+            for rival in rivals.filter(|name| ["interpolate", "spring"].contains(name)) {
+                page.paragraph(result.conclusion(rival));
+            }
         }
-        if self.benchmarks().next().is_some() {
-            page.paragraph(
+        if !self.benchmarks.is_empty() {
+            page.paragraph(format!(
                 "Shorter bars are better, and each whisker is a 95% margin. Idle is the same game \
-                 with no replication. Corrections are how far new snapshots moved the other \
-                 vehicles. A method needs almost none while it interpolates, as interpolate always \
-                 does and hybrid does until a collision is near, because it then draws vehicles \
-                 where they were and not where they are.",
-            );
+                 with no replication. Position error is the mean distance from where another \
+                 device's vehicle was drawn to where it really was at that instant. {ONE_WAY_NOTE}"
+            ));
         }
         for cause in &self.skipped {
             page.warning(format!("Left out: {cause}"));
@@ -81,61 +85,77 @@ impl Report {
         if self.sections.len() > 1 {
             plots::compare(&mut page, &self.sections);
         }
+        for DeviceBenchmark { label, result, .. } in
+            self.benchmarks.iter().filter(|it| it.is_second_hand)
+        {
+            page.heading(label).paragraph("From another device's recording.");
+            page.table(differences(result)).table(totals(result));
+        }
         self.sections.iter().for_each(|section| section.describe(&mut page));
         page.to_html()
     }
 
     pub fn to_text(&self) -> String {
         let mut text = String::new();
-        for (label, benchmark) in self.benchmarks() {
-            text += &format!("{label}: {}\n\n", benchmark.conclusion("hybrid"));
-            text.extend(benchmark.charts().map(|chart| chart.to_string()));
+        for DeviceBenchmark { label, result, .. } in &self.benchmarks {
+            text += &format!("{label}: {}\n", result.conclusion("hybrid"));
+            text += &result.caveats().map_or("\n".into(), |caveats| caveats + "\n\n");
+            text.extend(result.charts().map(|chart| chart.to_string()));
             text += "\n";
         }
+        if !self.benchmarks.is_empty() {
+            text += &format!("{ONE_WAY_NOTE}\n\n");
+        }
         text += &self.comparison().to_string();
+        for DeviceBenchmark { label, result, .. } in &self.benchmarks {
+            text += &format!("\n{label}\n{}\n{}", differences(result), totals(result));
+        }
         for Section { label, summary, .. } in &self.sections {
-            for benchmark in &summary.benchmarks {
-                text += &format!("\n{label}\n{}\n{}", differences(benchmark), totals(benchmark));
-            }
-            for warning in &summary.warnings {
-                text += &format!("\n{label}: {warning}\n");
-            }
+            text.extend(summary.warnings.iter().map(|warning| format!("\n{label}: {warning}\n")));
         }
         // A terminal would obey the control characters in a name.
         text.replace(|c: char| c.is_control() && c != '\n', " ")
     }
 
+    /// In order of time.
     fn comparison(&self) -> Table {
-        let headings = ["Device", "Method", "Measured", "Others"];
-        let mut table = Table::new(with_costs(headings, COSTS.map(|it| it.heading), "% an hour"));
-        for Section { label, recording, summary, .. } in &self.sections {
+        let mut rows = Vec::new();
+        let mut add = |label: &str, time, [mode, map, method]: [_; 3], seconds, others, costs| {
+            let place = [date(time), mode, map, method].map(or_none);
+            let cells = [label.into()].into_iter().chain(place);
+            let cells = cells.chain([duration(seconds), or_none::<u8>(others)]).chain(costs);
+            rows.push((time, Vec::from_iter(cells)));
+        };
+        for section @ Section { label, recording, summary, .. } in &self.sections {
             for (method, run) in methods(&recording.samples) {
-                let others = or_none(run.iter().filter_map(|sample| sample.others).max());
-                let start = [label.clone(), or_none(method), duration(seconds(run)), others];
+                let others = run.iter().filter_map(|sample| sample.others).max();
                 let mut costs = COSTS.map(|cost| or_none(rate(&[run], cost.total).map(rounded)));
                 let drain = summary.gauge.drain(run);
-                costs[POWER] = shown(drain.milliwatts);
-                table.row(with_costs(start, costs, shown(drain.percent_an_hour)));
-            }
-            for benchmark in &summary.benchmarks {
-                for PhaseResult { name, seconds, costs, .. } in &benchmark.phases {
-                    let measured = duration(*seconds);
-                    let others = or_none(benchmark.others);
-                    let start = [label.clone(), format!("{name} phase"), measured, others];
-                    let percent = shown(summary.drain.percent_an_hour_at(costs[POWER]));
-                    table.row(with_costs(start, costs.map(shown), percent));
-                }
+                [costs[POWER], costs[DRAIN]] = [drain.milliwatts, drain.percent_an_hour].map(shown);
+                let map = listed(run, |sample| &sample.map).or(section.first_map());
+                let what = [listed(run, |sample| &sample.mode), map, method.map(String::from)];
+                add(label, run[0].unix_time, what, seconds(run), others, costs);
             }
         }
+        for DeviceBenchmark { label, result, .. } in &self.benchmarks {
+            for PhaseResult { name, seconds, costs, .. } in &result.phases {
+                let what = [result.mode.clone(), result.map.clone(), Some(format!("{name} phase"))];
+                add(label, result.unix_time, what, *seconds, result.others, costs.map(shown));
+            }
+        }
+        rows.sort_by(|(a, _), (b, _)| a.unwrap_or(f64::MAX).total_cmp(&b.unwrap_or(f64::MAX)));
+        let headings = ["Device", "Began, UTC", "Mode", "Map", "Method", "Measured", "Others"];
+        let mut table = Table::new(headings.into_iter().chain(COSTS.map(|it| it.heading)));
+        rows.into_iter().for_each(|(_, cells)| table.row(cells));
         table
     }
 }
 
-/// The battery's drain goes beside the power.
-fn with_costs<T>(start: [T; 4], costs: [T; COSTS.len()], drain: T) -> impl Iterator<Item = T> {
-    let mut cells = Vec::from(costs);
-    cells.insert(POWER + 1, drain);
-    start.into_iter().chain(cells)
+/// To the minute.
+fn date(unix_time: Option<f64>) -> Option<String> {
+    // humantime stops at the year 9999.
+    let since = Duration::from_secs_f64(unix_time.filter(|time| (0.0..2e11).contains(time))?);
+    Some(humantime::format_rfc3339(UNIX_EPOCH + since).to_string()[..16].replace('T', " "))
 }
 
 /// The longest unbroken run of each method outside benchmarks.
@@ -155,6 +175,11 @@ fn methods(samples: &[Sample]) -> Vec<(Option<&str>, &[Sample])> {
 }
 
 impl Section {
+    /// For the first release's samples, which name no map. Only a host's settings do.
+    fn first_map(&self) -> Option<String> {
+        self.recording.setting("map").map(String::from)
+    }
+
     fn describe(&self, page: &mut Page) {
         let Self { recording, summary, .. } = self;
         page.heading(&self.label).paragraph(self.provenance());
@@ -168,7 +193,9 @@ impl Section {
             page.paragraph(
                 "In the idle phase, bots drive and the scene is drawn, but no snapshot is sent. \
                  Differences are taken within each round, and margins come from the scatter \
-                 between rounds. About one difference in twenty stands out by chance.",
+                 between rounds. About one difference in twenty stands out by chance. The 95th \
+                 percentile is the mean of each round's. Crashes are those between two devices, \
+                 and how far apart the two felt them is a median.",
             );
         }
         page.subheading("The whole recording").table(figures(summary));
@@ -202,7 +229,7 @@ fn figures(summary: &Summary) -> Table {
     let mut table = Table::new(["Figure", "Value", "Figure", "Value"]);
     for (index, figure) in left.iter().enumerate() {
         let pairs = [figure].into_iter().chain(right.get(index));
-        table.row(pairs.flat_map(|(name, value)| [*name, value]));
+        table.row(pairs.flat_map(|(name, value)| [name, value]));
     }
     table
 }
@@ -212,7 +239,7 @@ fn totals(benchmark: &BenchmarkResult) -> Table {
     let methods = || benchmark.phases.iter().filter(|phase| !phase.is_idle());
     let mut table = Table::new(["Totals"].into_iter().chain(methods().map(|it| &it.name[..])));
     let fullest = methods().map(|method| &method.totals).max_by_key(|totals| totals.len());
-    for &(name, _) in fullest.into_iter().flatten() {
+    for (name, _) in fullest.into_iter().flatten() {
         let values = methods().map(|method| or_none(method.total(name)));
         table.row([name.to_owned()].into_iter().chain(values));
     }
@@ -262,7 +289,7 @@ fn kinds(recording: &Recording) -> Table {
     table
 }
 
-fn or_none(value: Option<impl ToString>) -> String {
+fn or_none<T: ToString>(value: Option<T>) -> String {
     value.map_or(NONE.into(), |value| value.to_string())
 }
 
@@ -279,8 +306,8 @@ mod tests {
         assert_eq!((recording.peers.len(), &recording.flaws[..]), (1, &[][..]));
         let csv = Report::new(vec![("recording.jsonl".into(), recording)]).to_csv().unwrap();
         let released = std::fs::read_to_string(folder.join("samples.csv")).unwrap();
-        let endings = std::iter::once(",quality,radio_wakes,radio_send_wakes")
-            .chain(std::iter::repeat(",,,"));
+        let endings = std::iter::once(",quality,radio_wakes,radio_send_wakes,map,exchanging")
+            .chain(std::iter::repeat(",,,,,"));
         let expected: String =
             released.lines().zip(endings).map(|(row, end)| format!("{row}{end}\n")).collect();
         assert_eq!(String::from_utf8(csv).unwrap(), expected);
@@ -310,7 +337,13 @@ mod tests {
         assert!(row("hybrid less idle").contains("+2.448 ± 0.009"), "{text}");
         assert!(row("3. Unknown device").ends_with("within its first second."), "{text}");
 
-        assert!(text.starts_with("1. Simulated phone: Against hybrid, shunt needed "), "{text}");
+        assert!(text.starts_with("1. Simulated phone: Against hybrid, shunt had "), "{text}");
+        assert!(
+            text.contains("\nPosition error, cm\n  interpolate  ██") && text.contains(ONE_WAY_NOTE)
+        );
+        assert!(
+            row("within 7 m").ends_with("90.0 37.5 3.00") && row("Crashes").ends_with("24 24 24")
+        );
         // Each method's own, with no idling mixed in: interpolate, hybrid and then shunt.
         assert!(row("MB an hour").starts_with("MB an hour 9.79 9.79 3."), "{text}");
         assert!(row("Radio wakes").contains("second 30.0, sending 20.0 "), "{text}");
@@ -324,5 +357,44 @@ mod tests {
         let csv = String::from_utf8(report.to_csv().unwrap()).unwrap();
         assert_eq!(csv.lines().count(), 1 + 201 + 61);
         assert!(csv.starts_with("file,device,t,") && csv.contains("\n'=b,Simulated phone,0.0,"));
+    }
+
+    fn recorded_at(name: &str, began: u32, timetable: Option<Timetable>) -> Recording {
+        let mut recording = SimulatedPhone::default().runs(200, 1, timetable, |_, _| 0.0);
+        recording.header.settings.insert("name".into(), name.into());
+        for sample in &mut recording.samples {
+            sample.unix_time = Some(f64::from(began) + sample.t);
+            (sample.mode, sample.map) = (Some("derby".into()), Some("quarry".into()));
+        }
+        recording
+    }
+
+    #[test]
+    fn one_file_gives_every_device_once_and_rows_are_in_order_of_time() {
+        let timetable =
+            Some(Timetable { run: 1, length: Length::QUICK, extras: Extras::default() });
+        // Both have the default name.
+        let [mut host, guest] = [7200, 7199].map(|began| recorded_at("Ann", began, timetable));
+        let device = |name: &str, recording: Option<&Recording>| crate::DeviceResult {
+            run: 1,
+            name: name.into(),
+            model: Some("Pixel".into()),
+            dropped_in_round: recording.is_none().then_some(2),
+            result: recording.map(|it| Summary::of(it).benchmarks.remove(0)),
+        };
+        let results = [device("Ann", Some(&host)), device("Ann", Some(&guest)), device("Cy", None)];
+        let results = serde_json::from_str(&serde_json::to_string(&results).unwrap()).unwrap();
+        host.push(Sample { results, ..host.samples[200].clone() });
+        let text = |recordings: &[&Recording]| {
+            Report::new(recordings.iter().map(|&it| (String::new(), it.clone())).collect())
+                .to_text()
+        };
+        let (alone, earlier) = (text(&[&host]), recorded_at("Bo", 60, None));
+        assert!(alone.contains("\nPixel (Ann): Against hybrid, shunt had 92% less"), "{alone}");
+        assert!(alone.contains(".\nCy dropped out in round 3.\n") && !alone.contains("Spoilt"));
+        let all = text(&[&host, &guest, &earlier]);
+        assert_eq!([&alone, &all].map(|text| text.matches(" shunt phase").count()), [2, 2]);
+        let rows = ["00:01  derby  quarry  shunt ", "02:00  derby  quarry  idle phase"];
+        assert!(rows.map(|row| all.find(row).expect(&all)).is_sorted());
     }
 }

@@ -49,6 +49,14 @@ impl<E: Event> EventChannel<E> {
         self.next_id = self.next_id.wrapping_add(1);
     }
 
+    pub(super) fn pending(&self) -> impl Iterator<Item = &E> {
+        self.pending.iter().map(|pending| &pending.event)
+    }
+
+    pub(super) fn withdraw(&mut self, is_unwanted: impl Fn(&E) -> bool) {
+        self.pending.retain(|pending| !is_unwanted(&pending.event));
+    }
+
     pub(super) fn handle_ack(&mut self, id: u16) {
         self.pending.retain(|pending| pending.id != id);
     }

@@ -105,6 +105,16 @@ impl<G: GameState> Link<G> {
         self.events.post(event);
     }
 
+    /// The game's events that are still being sent.
+    pub fn unacknowledged(&self) -> impl Iterator<Item = &G::Event> {
+        self.events.pending().filter_map(LinkEvent::game)
+    }
+
+    /// Gives up on some of them.
+    pub fn withdraw(&mut self, is_unwanted: impl Fn(&G::Event) -> bool) {
+        self.events.withdraw(|event| event.game().is_some_and(&is_unwanted));
+    }
+
     pub fn has_been_heard(&self) -> bool {
         !self.window.is_empty()
     }

@@ -7,15 +7,15 @@ use crate::app::route::Route;
 use crate::app::screens::benchmark::Benchmark;
 use crate::app::screens::recordings::Recordings;
 use crate::app::screens::summary::{SummaryPage, SummaryTab};
-use crate::live::Progress;
 use shunt_measure::{
-    BenchmarkPhase, Extras, Length, Measured, Recording, Sample, SimulatedPhone, Timetable,
+    BenchmarkPhase, DeviceResult, Extras, Length, Measured, Progress, Readiness, Recording, Sample,
+    SimulatedPhone, Spoilers, Timetable,
 };
 use shunt_platform::Thermal;
 use shunt_sim::Kind;
 
 pub(super) fn all() -> Vec<Example> {
-    let extras = Extras { send_rate: true, frame_cap: true, wifi_lock: true };
+    let extras = Extras { spring: true, send_rate: true, frame_cap: true, wifi_lock: true };
     let timetable = Timetable { run: 1, length: Length::STANDARD, extras };
     let extra_mw = |phase, _| if phase == BenchmarkPhase::ShuntAt30Frames { -900.0 } else { 0.0 };
     let mut recording =
@@ -25,6 +25,17 @@ pub(super) fn all() -> Vec<Example> {
         let mut context = driving(Kind::Car, |settings| settings.graphs = true);
         context.measurements.graphs.follow(&recording.samples[..150]);
         (context.measurements.waiting, context.measurements.progress) = (waiting, progress);
+        let states = [Some(0b10101), Some(0), Some(0b1000), None].into_iter().cycle();
+        let device = |(name, bits): (&str, Option<u8>)| Readiness {
+            name: name.into(),
+            spoilers: bits.map(Spoilers),
+        };
+        let names = ["Ada", "Bo", "Christopher Robin", "Di", "Ed", "Flo", "Gus"].into_iter();
+        let count = if waiting.is_some() { 7 } else { 3 };
+        let measurements = &mut context.measurements;
+        measurements.devices = names.zip(states).take(count).map(device).collect();
+        (measurements.others, measurements.vehicles, measurements.is_invited) =
+            (count - 1, 8, true);
         context
     };
     let name = |n| PathBuf::from(format!("2026-01-{n}-120000Z-Simulated-phone.jsonl"));
@@ -35,6 +46,7 @@ pub(super) fn all() -> Vec<Example> {
         hud("measure-graphs", playing(None, None)),
         page("measure-setup", Route::BenchmarkSetup),
         opened("measure-waiting", Route::Benchmark, playing(Some(timetable), None)),
+        opened("measure-invited", Route::Benchmark, playing(None, None)),
         opened("measure-running", Route::Benchmark, playing(None, progress)),
         example(
             "measure-stopping",
@@ -52,6 +64,14 @@ pub(super) fn all() -> Vec<Example> {
     use SummaryTab::{Compare, Details, Phases, Result, Totals};
     examples.extend(
         [Result, Totals, Details, Phases, Compare].map(|tab| summary("measure", &recording, tab)),
+    );
+    let mut spoilt = recording.clone();
+    spoilt.samples.iter_mut().for_each(|sample| sample.readings.charging = Some(true));
+    spoilt.samples[99].readings.thermal = Some(Thermal::Serious);
+    let lost = DeviceResult { name: "Bo".into(), dropped_in_round: Some(2), ..Default::default() };
+    spoilt.results.insert(timetable.run, vec![DeviceResult::default(), lost]);
+    examples.extend(
+        [Result, Totals, Details, Phases].map(|tab| summary("measure-spoilt", &spoilt, tab)),
     );
     // A match with no benchmark has the longest list of details.
     recording.samples.iter_mut().for_each(|sample| sample.phase = None);
