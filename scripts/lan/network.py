@@ -32,7 +32,7 @@ def check(rig: Rig) -> None:
 
     ip("link set port1 nomaster")
     cut_at = time.monotonic()
-    rig.wait("Bob is cut off, and is told so", lambda: "1 Bob (away)" in ann.sees() and bool(bob.said("trouble: ")))
+    rig.wait("Bob is cut off, and is told so", lambda: "1 Bob (away)" in ann.sees() and bool(bob.said("trouble: ") and bob.said("link lost")))
     time.sleep(max(0, cut_at + 5 - time.monotonic()))
     ip("link set port1 master lan")
     rig.wait("the partition has healed", lambda: all_see([ann, bob, cy], everyone))

@@ -5,10 +5,11 @@ use std::net::SocketAddr;
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
+use rayon::prelude::*;
 
 use super::input::{Direction, LinkModel};
 use shunt_game::replication::Method;
-use shunt_game::{Device, Entry, Peer, Pilot, Profile, Via};
+use shunt_game::{Device, Entry, Peer, Pilot, Profile, Sent, Via};
 use shunt_measure::PacketRow;
 use shunt_net::emulator::InFlight;
 use shunt_net::{Identity, PlayerId};
@@ -43,7 +44,7 @@ impl Clock {
 
 pub struct Node {
     pub device: Device,
-    pub pilot: Box<dyn Pilot>,
+    pub pilot: Box<dyn Pilot + Send>,
     pub clock: Clock,
     /// Only an address on the virtual network: no socket is ever opened.
     pub address: SocketAddr,
@@ -59,6 +60,17 @@ pub struct Node {
 }
 
 impl Node {
+    /// Returns its true time, and what it sent.
+    fn run_frame(&mut self) -> (f64, Vec<Sent>) {
+        let time = self.next_frame;
+        self.next_frame += self.frame_s / self.clock.rate;
+        while let Some((arrived, (datagram, from))) = self.inbox.pop(time) {
+            let arrived = self.clock.local(arrived.max(self.resumed_at));
+            self.device.handle_datagram(&datagram, from, arrived);
+        }
+        (time, self.device.update(self.clock.local(time), self.pilot.as_mut()))
+    }
+
     /// Stops the device and its clock, from the true `time`.
     pub(crate) fn suspend(&mut self, time: f64, seconds: f64) {
         self.next_frame += seconds;
@@ -130,24 +142,36 @@ impl Testbed {
             self.time = until;
             return None;
         };
-        self.time = node.next_frame;
-        node.next_frame += node.frame_s / node.clock.rate;
-        while let Some((arrived, (datagram, from))) = node.inbox.pop(self.time) {
-            node.device.handle_datagram(
-                &datagram,
-                from,
-                node.clock.local(arrived.max(node.resumed_at)),
-            );
+        let (time, sent) = node.run_frame();
+        Some(self.end_frame(index, time, sent))
+    }
+
+    /// As [`Self::run_until`], but on every core. A packet that takes less than a frame may wait one more.
+    pub(crate) fn run_in_parallel(&mut self, until: f64) {
+        while self.time < until {
+            let frame_s = self
+                .nodes
+                .iter()
+                .map(|it| it.frame_s / it.clock.rate)
+                .fold(f64::INFINITY, f64::min);
+            let end = until.min(self.time + frame_s);
+            let due = self.nodes.par_iter_mut().enumerate().filter(|it| it.1.next_frame <= end);
+            let frames: Vec<_> = due.map(|(index, node)| (index, node.run_frame())).collect();
+            for (index, (time, sent)) in frames {
+                self.end_frame(index, time, sent);
+            }
+            self.time = end;
         }
-        let sent = node.device.update(node.clock.local(self.time), node.pilot.as_mut());
+    }
+
+    fn end_frame(&mut self, node: usize, time: f64, sent: Vec<Sent>) -> Frame {
+        self.time = time;
         let on_network = sent.into_iter().filter_map(|sent| match sent.via {
             Via::Socket { to, datagram } => Some((to, datagram)),
             Via::Local { .. } => None,
         });
-        Some(Frame {
-            node: index,
-            packets: on_network.map(|(to, datagram)| self.send(index, to, datagram)).collect(),
-        })
+        let packets = on_network.map(|(to, datagram)| self.send(node, to, datagram)).collect();
+        Frame { node, packets }
     }
 
     fn send(&mut self, from: usize, address: SocketAddr, datagram: Vec<u8>) -> PacketRow {

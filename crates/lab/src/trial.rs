@@ -166,7 +166,7 @@ impl Subject<'_> {
         }
     }
 
-    fn pilot(&self, slot: usize, clock: Clock, seed: u64) -> Box<dyn Pilot> {
+    fn pilot(&self, slot: usize, clock: Clock, seed: u64) -> Box<dyn Pilot + Send> {
         match self {
             Self::Scenario(scenario) => {
                 let entrant = &scenario.entrants[slot];

@@ -69,6 +69,8 @@ struct Run {
     absences: Vec<Absence>,
     outage_ends_at: f64,
     finals: FinalResults,
+    /// A result has yet to be counted. A leader that is cut off may need asking again for the next round.
+    is_result_new: bool,
     over_since: Option<f64>,
     soak: Soak,
 }
@@ -91,6 +93,7 @@ impl Soak {
             absences: Vec::new(),
             outage_ends_at: 0.0,
             finals: FinalResults::default(),
+            is_result_new: false,
             over_since: None,
             soak: Self { players, seconds, ..Self::default() },
         };
@@ -117,12 +120,12 @@ impl Run {
         self.gather()?;
         self.start_round();
         while self.party.bed.time < self.soak.seconds || !self.absences.is_empty() {
-            self.party.run(TICK_S);
+            self.party.bed.run_in_parallel(self.party.bed.time + TICK_S);
             let time = self.party.bed.time;
             if time >= self.outage_ends_at {
                 self.party.partition(&[]);
             }
-            self.finals.check(&self.party)?;
+            self.is_result_new |= !self.finals.check(&self.party)?.is_empty();
             if time < self.soak.seconds && self.rng.random_bool(TICK_S / DISRUPTION_EVERY_S) {
                 self.cause_mishap();
             }
@@ -204,6 +207,10 @@ impl Run {
         else {
             return if waited_s < PATIENCE_S { Ok(None) } else { Err("the results differ".into()) };
         };
+        if !std::mem::take(&mut self.is_result_new) {
+            self.start_round();
+            return Ok(None);
+        }
         self.soak.rounds += 1;
         self.soak.slowest_agreement_s = self.soak.slowest_agreement_s.max(waited_s);
         Ok(Some(results))
