@@ -296,7 +296,8 @@ fn commentary(live: &Live) -> [Option<String>; 7] {
         }),
         view.as_ref().map(players),
         view.as_ref().and_then(round),
-        view.as_ref().and_then(link),
+        view.as_ref().map(link),
+        view.as_ref().and_then(notice),
         lan.and_then(Lan::trouble).map(|trouble| format!("trouble: {trouble}")),
         (live.benchmark.participant.devices().first().and_then(|own| own.spoilers))
             .filter(|spoilers| !spoilers.is_empty())
@@ -328,17 +329,19 @@ fn players(view: &MatchView) -> String {
     format!("players: {}", members.collect::<Vec<_>>().join(", "))
 }
 
-/// That it is lost, or else the latest notice.
-fn link(view: &MatchView) -> Option<String> {
-    let recent = || view.notices.iter().rev().filter(|(age_s, _)| *age_s < NOTICE_S);
-    let notice = recent().find(|(_, it)| it.is_loss()).or(recent().next());
+fn link(view: &MatchView) -> String {
     match view.share {
-        Share::Majority => notice.map(|(_, notice)| format!("notice: {notice}")),
-        share if share.is_waiting() => {
-            Some("link lost: nothing is decided until it is back".into())
-        }
-        _ => Some("link lost: the others have gone, and another round can start".into()),
+        Share::Majority => "link: with the majority",
+        share if share.is_waiting() => "link lost: nothing is decided until it is back",
+        _ => "link lost: the others have gone, and another round can start",
     }
+    .into()
+}
+
+/// The latest, unless what this player has just lost came with it.
+fn notice(view: &MatchView) -> Option<String> {
+    let recent = view.notices.iter().filter(|(age_s, _)| *age_s < NOTICE_S);
+    recent.max_by_key(|(_, it)| it.is_loss()).map(|(_, notice)| format!("notice: {notice}"))
 }
 
 fn round(view: &MatchView) -> Option<String> {
