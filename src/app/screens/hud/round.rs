@@ -60,9 +60,8 @@ impl RoundHud {
             (Some(side), Phase::Running { .. })
                 if is_lost && !view.share.is_waiting() && view.is_leading() =>
             {
-                if ui.button(Rect { h: THUMB, ..side }, "New round", Tone::Primary) {
-                    context.requests.push(Request::Match(MatchCommand::Start));
-                }
+                let is_tapped = ui.button(Rect { h: THUMB, ..side }, "New round", Tone::Primary);
+                context.requests.extend(is_tapped.then_some(Request::Match(MatchCommand::Start)));
             }
             (Some(side), Phase::Running { .. }) if view.football.is_none() => {
                 positions(ui, side, view, &context.match_state.gaps)

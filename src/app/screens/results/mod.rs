@@ -10,6 +10,7 @@ mod vote;
 use self::table::Ties;
 use crate::app::context::{Context, Request};
 use crate::app::match_state::course_name;
+use crate::app::parts::link;
 use crate::app::parts::ready::{ready_button, ready_count};
 use crate::app::parts::wording::{mode_name, ordinal};
 use crate::app::route::{Route, Screen, Transition};
@@ -63,10 +64,12 @@ impl Results {
         is_time: bool,
     ) -> Option<Request> {
         let label = match &view.cup {
+            _ if !view.is_agreed && link::lost(view).is_some() => "New round",
             _ if view.next_rules.mode != MatchMode::Cup => "Rematch",
             Some(cup) if !cup.is_last_round() => "Next round",
             _ => "New cup",
         };
+        self.can_go_on &= view.can_start;
         if !self.can_go_on && is_time {
             self.can_go_on = true;
             // A finger that is already down was not meant for it.
@@ -212,6 +215,7 @@ impl Screen for Results {
             table::draw(ui, body, view, &table::round_rows(view), &mut ties);
         }
         footer(ui, foot, view, context, notes.into_iter().chain(ties.notes()), shown_s);
+        link::notices(ui, view);
         self.had_shot = ceremony.is_some();
         if back {
             self.page = Page::First;
@@ -237,7 +241,8 @@ fn title(view: &MatchView, finished: Option<&CupTable>) -> (String, bool) {
     let own = view.own_standing().map(|(_, own)| (own.place, own.outcome));
     let (has_won, is_cup) = (has_won_round(view), view.cup.is_some());
     let title = match (overall.map(|row| row.total.place), own) {
-        _ if !view.is_agreed => return ("No result yet".into(), false),
+        _ if link::lost(view).is_some() && !view.is_agreed => return ("Link lost".into(), false),
+        _ if !view.is_agreed => return ("Round over".into(), false),
         (Some(1), _) => return ("Champion!".into(), true),
         (Some(place), _) => return (format!("{} in the cup", ordinal(place.into())), false),
         (_, Some((_, Outcome::Played { score: [own, rival], .. }))) => {
@@ -265,6 +270,9 @@ fn footer(
     shown_s: f64,
 ) {
     let style = Text::SMALL.size(2.5);
+    if let Some(lost) = link::lost(view) {
+        return ui.label(rect, &lost, style.colour(ACCENT));
+    }
     let state = if view.is_agreed { ready_count(view) } else { "Comparing results…".into() };
     ui.label(rect.cut_right(23.0), &state, style.right());
     let lapped = view.own_standing().filter(|(_, own)| own.best_lap_ms.is_some());
