@@ -9,9 +9,10 @@ use super::quality::Quality;
 use super::scene::{Camera, DrawCounts};
 use super::settings::Settings;
 use super::shot::Shot;
+use super::ui::Icon;
 use crate::live::LastMatch;
 use shunt_game::replication::Method;
-use shunt_game::{MatchCommand, ReplicaReport, View};
+use shunt_game::{MatchCommand, MatchMode, ReplicaReport, View};
 use shunt_measure::Timetable;
 use shunt_net::emulator::Conditions;
 use shunt_sim::{Arena, Gate, Kind, Level};
@@ -75,21 +76,35 @@ impl Context {
             Steering::Tilt if self.tilt_rad.is_none() => Steering::Buttons,
             steering => steering,
         };
+        let (sight, round) = (self.match_state.sight(), self.match_state.view.as_ref());
+        let drop = sight.map(|it| Action {
+            icon: Icon::Target,
+            caption: "DROP",
+            is_ready: it.loaded == 1.0,
+        });
+        let jump = round.filter(|round| round.round.1.mode == MatchMode::Football);
+        let jump = jump.map(|_| Action { icon: Icon::Up, caption: "JUMP", is_ready: true });
         Scheme {
-            cockpit: &ModelFile::of(kind).cockpit,
+            cockpit: &ModelFile::of(if sight.is_some() { Kind::Drone } else { kind }).cockpit,
             steering,
             auto_accelerate: self.settings.auto_accelerate,
             sensitivity: f32::from(self.settings.sensitivity) / 100.0,
             size: f32::from(self.settings.control_size) / 100.0,
             left_handed: self.settings.left_handed,
-            action: self.action,
+            action: self.action.or(drop).or(jump),
             has_ball: self.has_ball(),
-            is_watching: self.match_state.spectator.watched.is_some(),
+            is_watching: sight.is_some(),
         }
     }
 
     pub(crate) fn looks_behind(&self) -> bool {
-        self.driving.holds(Pad::Camera) && !self.has_ball()
+        self.driving.holds(Pad::Camera) && !self.has_ball() && self.match_state.sight().is_none()
+    }
+
+    /// The ball, while the camera should face it.
+    pub(crate) fn watched_ball(&self) -> Option<glam::Vec3> {
+        let board = self.match_state.view.as_ref()?.football.as_ref()?;
+        self.driving.follows_ball.then_some(board.ball)
     }
 
     fn has_ball(&self) -> bool {

@@ -1,4 +1,5 @@
-//! Keeps the round's biggest crash between two vehicles, as this screen showed it.
+//! Keeps the last few seconds, and the round's biggest crash between two vehicles, as this screen
+//! showed them.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
@@ -8,7 +9,9 @@ use shunt_game::{ImpactView, VehicleView, View};
 
 /// A clip runs from this long before the hit to this long after it.
 pub(crate) const CLIP_S: [f64; 2] = [1.0, 1.6];
-/// Frames that come sooner share a place, so the buffer and the clip each hold at most 184.
+/// Enough for the build-up to a goal.
+const RECENT_S: f64 = 3.4;
+/// Frames that come sooner share a place, so the buffer holds at most 239.
 const LEAST_GAP_S: f64 = 1.0 / 70.0;
 /// A hit that changes the vehicles' relative velocity by less is not worth a replay.
 const LEAST_M_PER_S: f32 = 5.0;
@@ -16,15 +19,20 @@ const LEAST_M_PER_S: f32 = 5.0;
 const LEAD_S: f64 = 0.1;
 
 #[derive(Clone)]
-pub(crate) struct Crash {
-    /// On the views' clock.
+pub(crate) struct Footage {
+    /// Of the moment that it is about, on the views' clock.
     pub time: f64,
+    /// Oldest first, and never empty.
+    frames: Vec<Rc<View>>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Crash {
+    pub footage: Footage,
     /// The one that drove at the other faster, and then the other, just before they met.
     pub vehicles: [VehicleView; 2],
     /// How much it changed their relative velocity.
     pub m_per_s: f32,
-    /// Oldest first, and never empty.
-    pub frames: Vec<Rc<View>>,
 }
 
 #[derive(Default)]
@@ -42,7 +50,7 @@ impl CrashRecorder {
         if round != self.round {
             *self = Self { round, ..Self::default() };
         }
-        let is_filming = |crash: &Crash| view.time <= crash.time + CLIP_S[1];
+        let is_filming = |crash: &Crash| view.time <= crash.footage.time + CLIP_S[1];
         if !is_running && !self.biggest.as_ref().is_some_and(is_filming) {
             return self.recent.clear();
         }
@@ -55,14 +63,20 @@ impl CrashRecorder {
             return;
         }
         let frame = Rc::new(frame);
-        self.recent.retain(|old| old.time >= frame.time - CLIP_S[0]);
+        self.recent.retain(|old| old.time >= frame.time - RECENT_S);
         self.recent.push_back(frame.clone());
         if let Some(crash) = self.biggest.as_mut().filter(|crash| is_filming(crash)) {
-            crash.frames.push(frame.clone());
+            crash.footage.frames.push(frame.clone());
         }
         for impact in frame.impacts.iter().filter(|_| is_running) {
             self.consider(impact, frame.time);
         }
+    }
+
+    /// From `lead_s` before `time` until now.
+    pub(crate) fn footage(&self, time: f64, lead_s: f64) -> Option<Footage> {
+        let frames = self.recent.iter().filter(|frame| frame.time >= time - lead_s);
+        Some(Footage { time, frames: frames.cloned().collect() }).filter(|it| !it.frames.is_empty())
     }
 
     fn consider(&mut self, impact: &ImpactView, time: f64) -> Option<()> {
@@ -74,8 +88,8 @@ impl CrashRecorder {
             let a_to_b = b.motion.position - a.motion.position;
             let is_a_faster = (a.motion.velocity + b.motion.velocity).dot(a_to_b) >= 0.0;
             let vehicles = if is_a_faster { [a, b] } else { [b, a] }.map(Clone::clone);
-            let frames = self.recent.iter().cloned().collect();
-            self.biggest = Some(Crash { time, vehicles, m_per_s, frames });
+            let footage = self.footage(time, CLIP_S[0])?;
+            self.biggest = Some(Crash { footage, vehicles, m_per_s });
         }
         Some(())
     }
@@ -88,12 +102,21 @@ impl Crash {
         by.motion.velocity.distance(victim.motion.velocity) * 3.6
     }
 
+    /// The victim stands for the player.
+    pub(crate) fn view_at(&self, time: f64, since: f64) -> View {
+        let mut view = self.footage.view_at(time, since);
+        view.vehicles.sort_by_key(|vehicle| vehicle.player != self.vehicles[1].player);
+        view
+    }
+}
+
+impl Footage {
     /// The times of the first and last frames.
     pub(crate) fn span(&self) -> [f64; 2] {
         [0, self.frames.len() - 1].map(|index| self.frames[index].time)
     }
 
-    /// The screen at `time`, with all that happened after `since`. The victim stands for the player.
+    /// The screen at `time`, with all that happened after `since`.
     pub(crate) fn view_at(&self, time: f64, since: f64) -> View {
         let next = self.frames.partition_point(|frame| frame.time <= time);
         let before = &self.frames[next.saturating_sub(1)];
@@ -103,7 +126,6 @@ impl Crash {
         for frame in self.frames[..next].iter().filter(|frame| frame.time > since) {
             shot::add_events(&mut view, frame);
         }
-        view.vehicles.sort_by_key(|vehicle| vehicle.player != self.vehicles[1].player);
         view
     }
 }
@@ -130,7 +152,7 @@ mod tests {
             view.impacts =
                 now.map(|&(_, strength)| ImpactView { player, other, point, strength }).collect();
             recorder.handle_frame(&view, 1, view.time < running_s);
-            assert!(recorder.recent.len() <= 71);
+            assert!(recorder.recent.len() <= 239);
         }
         recorder
     }
@@ -140,9 +162,10 @@ mod tests {
         for frames_per_s in [20, 60, 240] {
             let hits = [(2, 6.0), (5, 11.0), (6, 9.0), (7, 30.0)];
             let crash = recorded(frames_per_s, &hits, 6.2).biggest.unwrap();
-            let [from, to] = crash.span().map(|time| time - crash.time);
-            assert!((crash.time - 5.0).abs() < 0.06 && from < -0.9 && to > 1.5, "{from} {to}");
-            assert!(crash.frames.len() <= 184);
+            let footage = &crash.footage;
+            let [from, to] = footage.span().map(|time| time - footage.time);
+            assert!((footage.time - 5.0).abs() < 0.06 && from < -0.9 && to > 1.5, "{from} {to}");
+            assert!(footage.frames.len() <= 184);
             assert_eq!(crash.vehicles.each_ref().map(|it| it.player.0), [1, 0]);
             assert_eq!((crash.km_per_h().round(), crash.m_per_s), (72.0, 22.0));
         }
@@ -159,7 +182,7 @@ mod tests {
 
     #[test]
     fn slow_playback_moves_smoothly_and_shows_the_hit_once() {
-        let crash = recorded(30, &[(2, 9.0)], 12.0).biggest.unwrap();
+        let crash = recorded(30, &[(2, 9.0)], 12.0).biggest.unwrap().footage;
         let mut impacts = 0;
         for step in 1..500 {
             let time = crash.span()[0] + f64::from(step) * 0.004;

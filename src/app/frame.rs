@@ -11,7 +11,7 @@ use super::lesson::{Lesson, Step};
 use super::measurements::Measurements;
 use super::pacer::{FrameTime, Redraw};
 use super::route::{Route, Screen, Transition};
-use super::scene::{ChaseCamera, DrawCounts, Scene};
+use super::scene::{Camera, ChaseCamera, DrawCounts, Scene};
 use super::screens::{self, summary};
 use super::settings::{Settings, SettingsFile};
 use super::sound::Audio;
@@ -189,9 +189,11 @@ impl App {
     fn aim_camera(&mut self, dt_s: f32) -> View {
         match &self.context.view {
             Some(view) => {
-                let mut view = view.clone();
-                self.context.match_state.spectator.turn(&mut view);
-                if !self.is_paused() {
+                let view = view.clone();
+                if let Some(sight) = self.context.match_state.sight() {
+                    self.context.camera = Camera::overhead(&view, sight.position);
+                } else if !self.is_paused() {
+                    self.chase.ball = self.context.watched_ball();
                     self.context.camera = self.chase.follow(&view, dt_s);
                 }
                 if self.context.looks_behind() {

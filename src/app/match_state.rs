@@ -3,10 +3,9 @@
 use super::crash_clip::CrashRecorder;
 use super::gaps::Gaps;
 use super::settings::Settings;
-use super::spectator::Spectator;
 use super::tally;
 use crate::live::{Invitation, Trouble};
-use shunt_game::{MatchView, Phase, View};
+use shunt_game::{MatchView, Phase, Sight, View};
 use shunt_sim::{Arena, Kind, MapId, Medium};
 
 /// Rejoining reaches only the last match, so few would do.
@@ -17,7 +16,6 @@ pub(crate) struct MatchState {
     pub view: Option<MatchView>,
     pub invitation: Option<Invitation>,
     pub trouble: Option<Trouble>,
-    pub spectator: Spectator,
     pub can_share_app: bool,
     /// The round in which the player last beat its best lap.
     pub best_lap_round: Option<u32>,
@@ -34,10 +32,14 @@ impl MatchState {
         self.view.as_ref().map(|view| view.phase)
     }
 
+    /// While the player is out of a knockout.
+    pub(super) fn sight(&self) -> Option<Sight> {
+        self.view.as_ref()?.sight
+    }
+
     /// Keeps what is shown again later: the round's biggest crash, and its result.
     pub(super) fn remember(&mut self, frame: &View) {
         let Some(view) = &self.view else { return };
-        self.spectator.update(frame, view);
         self.gaps.follow(view);
         self.crashes.handle_frame(frame, view.round.0, matches!(view.phase, Phase::Running { .. }));
         if view.is_agreed {

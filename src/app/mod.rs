@@ -31,7 +31,6 @@ mod screens;
 mod settings;
 mod shot;
 mod sound;
-mod spectator;
 mod tally;
 #[cfg(not(any(target_os = "android", target_os = "ios")))]
 mod tools;

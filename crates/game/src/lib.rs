@@ -29,8 +29,8 @@ pub use peer::Peer;
 pub use pilot::{Action, BotPilot, Pilot, Situation};
 pub use profile::Profile;
 pub use rules::{
-    Award, Ballot, CELEBRATION_S, CupRow, CupTable, GoalNotice, Lap, Outcome, Phase, SHIELD_S,
-    Scoreboard, Standing, can_draw,
+    Award, Ballot, CELEBRATION_S, CupRow, CupTable, GoalNotice, Lap, Outcome, Phase, REPLAY_S,
+    SHIELD_S, STOPPAGE_S, Scoreboard, Sight, Standing, can_draw,
 };
 pub use setup::{Rules, VehicleClass};
 use shared::{Agenda, Applicant, Goal, Ledger, Round, Status, Verdict};

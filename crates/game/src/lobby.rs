@@ -1,7 +1,9 @@
 //! The match as a player sees it and steers it: who is there, how the round stands, what comes next.
 
-use super::rules::{self, CupTable, Lap, Outcome, Phase, Scoreboard, Standing};
-use super::{Link, MatchMode, Notice, Profile, Rules, Seat, Session, Share, Status, WreckNotice};
+use super::rules::{self, CupTable, Lap, Outcome, Phase, Scoreboard, Sight, Standing};
+use super::{
+    Link, MatchMode, Notice, Profile, Rules, Seat, Session, Share, Status, Team, WreckNotice,
+};
 use crate::replication::Method;
 use shunt_net::PlayerId;
 use shunt_sim::{Arena, MapId};
@@ -20,6 +22,8 @@ pub enum MatchCommand {
     Horn,
     /// For a player with nobody to press the button.
     AlwaysReady(bool),
+    /// The one to play for in the next game of football.
+    Side(Option<Team>),
     /// Gives every player a benchmark's packed timetable, and when it was set.
     Timetable(u64),
     /// This and the rest are ignored unless the player leads.
@@ -55,6 +59,8 @@ pub struct MatchView {
     pub arena: Option<Arena>,
     /// While the player is outside it, how long there is to get back.
     pub time_to_return_s: Option<f64>,
+    /// While the player is out of a knockout.
+    pub sight: Option<Sight>,
     pub football: Option<Scoreboard>,
     pub cup: Option<CupTable>,
     /// The latest few, oldest first.
@@ -69,6 +75,8 @@ pub struct Member {
     pub is_leader: bool,
     pub is_ready: bool,
     pub method: Method,
+    /// Its pick for football.
+    pub side: Option<Team>,
     pub link_state: LinkState,
     /// Who carries its packets to this player, or this player if it carries them to another.
     pub relay: Option<PlayerId>,
@@ -112,9 +120,8 @@ impl MatchView {
     /// The whole seconds that are left, once the clock is about to end the round.
     pub fn last_seconds(&self) -> Option<u32> {
         let Phase::Running { left_s, elapsed_s } = self.phase else { return None };
-        let goal = self.football.as_ref().and_then(|board| board.latest.as_ref());
         let is_decided = self.round.1.mode == MatchMode::Knockout
-            || goal.is_some_and(|goal| elapsed_s - goal.time_s < rules::CELEBRATION_S);
+            || self.football.as_ref().is_some_and(|board| board.stoppage(elapsed_s).is_some());
         (left_s <= LAST_SECONDS && !is_decided).then_some(left_s.ceil() as u32)
     }
 
@@ -158,6 +165,7 @@ impl Member {
             is_leader: seat.id == leader,
             is_ready: status.ready_for == serial,
             method: status.method,
+            side: status.side,
             link_state,
             relay: (session.link(seat.id).filter(|link| link.is_reachable(now)))
                 .and_then(|link| session.relay_of(link, now)),

@@ -81,6 +81,7 @@ impl Peer {
             MatchCommand::Vote(choice) => session.vote(choice),
             MatchCommand::Horn => session.sound_horn(now),
             MatchCommand::AlwaysReady(is_on) => self.is_always_ready = is_on,
+            MatchCommand::Side(side) => session.pick_side(side),
             MatchCommand::Timetable(packed) => session.set_timetable(packed, now),
             _ if !session.is_leading(now) => {}
             MatchCommand::Start => rules::start_round(session, now),
@@ -126,6 +127,7 @@ impl Peer {
         session.choose_routes(now);
         session.set_method(vehicles.tuning().method);
         referee.before_physics(session, vehicles, now);
+        referee.bomb(pilot, session, vehicles, now);
         let mut pilot = referee.guide(pilot, session, vehicles, now);
         vehicles.update(now, session, referee.mode(), &mut pilot);
         referee.after_physics(session, vehicles, now);
@@ -180,6 +182,7 @@ impl Peer {
             lap: self.referee.lap(session, now),
             arena: self.referee.arena(session, map, now),
             time_to_return_s: self.referee.time_to_return_s().filter(|_| phase.is_under_way()),
+            sight: self.referee.sight(),
             football: self.referee.scoreboard(session, &self.vehicles),
             wrecks: session.state.wreck_notices(now),
         }

@@ -18,7 +18,7 @@ pub struct Controls {
     /// While buttons do the steering: -1, 0 or 1. `steer` then ramps towards it at each physics
     /// step, on every screen, so that a press costs one packet and not one for each step.
     pub steer_button: Option<i8>,
-    /// Aircraft only: -1 (sink) to 1 (climb), where 0 holds height.
+    /// For an aircraft, -1 (sink) to 1 (climb), where 0 holds height. On wheels, 1 jumps.
     pub lift: f32,
     pub handbrake: bool,
     /// From a driver, the button is held. Once the world has checked the charge, and so in every

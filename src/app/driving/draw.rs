@@ -18,7 +18,8 @@ const CHARGE: Colour = Colour::hex(0x4fd8ff);
 
 impl Driving {
     pub(crate) fn draw(&self, ui: &mut Ui, scheme: Scheme, charge: Charge) {
-        for (pad, rect) in scheme.pads(ui.safe()).into_iter().filter(|&(pad, _)| self.shows(pad)) {
+        let is_shown = |pad| self.shows(pad) || (pad == Pad::Camera && scheme.has_ball);
+        for (pad, rect) in scheme.pads(ui.safe()).into_iter().filter(|&(pad, _)| is_shown(pad)) {
             ui.reserve(rect, &format!("{pad:?}"));
             let (held, push) = (self.holds(pad), self.push(pad));
             match (pad, scheme.action) {
@@ -31,7 +32,9 @@ impl Driving {
                     button(ui, rect, (Some(icon), caption), held && is_ready, [colour; 2]);
                 }
                 (Pad::Horn, _) => small(ui, rect, Icon::Horn, held),
-                (Pad::Camera, _) if scheme.has_ball => small(ui, rect, Icon::Ball, held),
+                (Pad::Camera, _) if scheme.has_ball => {
+                    small(ui, rect, Icon::Ball, self.follows_ball)
+                }
                 (Pad::Camera, _) => small(ui, rect, Icon::Behind, held),
                 _ => button(
                     ui,

@@ -51,7 +51,7 @@ pub(crate) struct Scheme<'a> {
     pub action: Option<Action>,
     /// [`Pad::Camera`] switches the ball camera, and does not look behind.
     pub has_ball: bool,
-    /// The player is out, and has only the action.
+    /// The player is out, and has only the stick and the action.
     pub is_watching: bool,
 }
 
@@ -100,7 +100,6 @@ impl Scheme<'_> {
 
     pub(crate) fn pads(&self, safe: Rect) -> Vec<(Pad, Rect)> {
         let mut pads = self.right_handed(safe);
-        pads.retain(|&(pad, _)| !self.is_watching || pad == Pad::Action);
         for (pad, rect) in pads.iter_mut().filter(|_| self.left_handed) {
             rect.x = safe.x + safe.right() - rect.right();
             *pad = match *pad {
@@ -121,6 +120,9 @@ impl Scheme<'_> {
             Cockpit::Pedals { ref handbrake, .. } => handbrake.as_ref().map(|_| Pad::Handbrake),
             Cockpit::Flight { lever } => {
                 let (mut pads, height) = (round(left, Pad::Stick), right.cut_right(wide));
+                if self.is_watching {
+                    return vec![pads[0], (Pad::Action, height)];
+                }
                 if lever {
                     pads.push((Pad::Lever, height));
                 } else {

@@ -40,6 +40,8 @@ pub(crate) struct Driving {
     held_before: Vec<(Pad, Vec2)>,
     /// The pads are hidden from the first key or button until the next touch.
     pub hands: Hands,
+    /// The ball camera is on.
+    pub follows_ball: bool,
 }
 
 impl Driving {
@@ -60,8 +62,10 @@ impl Driving {
         let sticks = [Pad::Stick, Pad::Lever].into_iter().zip(driver.sticks.unwrap_or_default());
         self.held.extend(sticks.filter(|&(_, push)| push != Vec2::ZERO));
 
+        self.follows_ball ^= scheme.has_ball && self.pressed(Pad::Camera);
+
         let is_tilting = scheme.steering == Steering::Tilt && self.hands != Hands::Gamepad;
-        let tilt = driver.tilt_rad.filter(|_| is_tilting);
+        let tilt = driver.tilt_rad.filter(|_| is_tilting && !scheme.is_watching);
         let stick = self.push(Pad::Stick);
         let turns = [stick.x, self.push(Pad::Wheel).x, tilt.unwrap_or(0.0) / FULL_LOCK_TILT_RAD];
         let analogue: f32 = turns.map(|turn| shaped(turn, scheme.sensitivity)).iter().sum();
@@ -86,7 +90,7 @@ impl Driving {
                 lift: lift.clamp(-1.0, 1.0),
                 handbrake: false,
                 boost,
-                ..Controls::RELEASED
+                action: self.holds(Pad::Action),
             };
         }
         let automatic = scheme.auto_accelerate && !self.holds(Pad::Coast);
@@ -100,7 +104,7 @@ impl Driving {
             lift: 0.0,
             handbrake: self.holds(Pad::Handbrake),
             boost,
-            ..Controls::RELEASED
+            action: self.holds(Pad::Action),
         }
     }
 
@@ -110,7 +114,6 @@ impl Driving {
     }
 
     /// Whether it went down in this frame.
-    #[allow(dead_code, reason = "for the rounds' actions")]
     pub(crate) fn pressed(&self, pad: Pad) -> bool {
         self.holds(pad) && self.held_before.iter().all(|&(held, _)| held != pad)
     }

@@ -30,6 +30,7 @@ const WALL_MARGIN_M: [f32; 2] = [0.7, 0.2];
 /// A vehicle begins to count as tumbling when its up axis is this low, and does fully at the second.
 const UPSET_UP: [f32; 2] = [0.55, 0.35];
 const WRECK_ORBIT_RAD_PER_S: f32 = 0.3;
+const BALL_NEAR_M: f32 = 4.0;
 /// After a reset that moves the vehicle further than this, the camera cuts instead of swinging round.
 const CUT_M: f32 = 3.0;
 
@@ -59,6 +60,14 @@ impl Camera {
     /// Looks at `target` from `offset` away, or from nearer if something is in between.
     pub(crate) fn watching(map: &Map, target: Vec3, offset: Vec3) -> Self {
         Self::new(in_sight(map, target, target + offset), target, 0.7)
+    }
+
+    /// High over a spot in the player's arena, with -z up the screen. In a small one it hardly moves.
+    pub(crate) fn overhead(view: &View, spot: Vec3) -> Self {
+        let arena = view.map.arena(view.vehicles.first().map_or(Kind::Car, |own| own.kind));
+        let target = arena.centre.lerp(spot, (arena.radius / 60.0).min(0.9));
+        let height_m = (1.7 * arena.radius).min(48.0);
+        Self::new(target + vec3(0.0, 1.0, 0.7) * height_m, target, 0.8)
     }
 
     /// The same view of the player's vehicle from its other end.
@@ -109,6 +118,8 @@ impl Camera {
 /// vehicle tumbles, it holds its heading and stands back.
 #[derive(Default)]
 pub(crate) struct ChaseCamera {
+    /// While there is one, the camera faces it from beyond the vehicle, in place of the way ahead.
+    pub ball: Option<Vec3>,
     /// The kind, its count of resets and where it was.
     following: Option<(Kind, u8, Vec3)>,
     heading_rad: f32,
@@ -147,12 +158,18 @@ impl ChaseCamera {
         let onwards =
             travel / travel.length().max(8.0) * travel.normalize_or_zero().dot(nose).max(0.0);
         let wanted = nose * (1.0 - chase.drift) + onwards * chase.drift;
+        // Close to the ball, the way to it swings too fast to follow.
+        let to_ball = self.ball.map(|ball| ball - motion.position);
+        let held = vec2(self.heading_rad.sin(), self.heading_rad.cos()) * BALL_NEAR_M;
+        let wanted =
+            to_ball.map_or(wanted, |way| way.xz() + held * f32::from(way.length() < BALL_NEAR_M));
         let turn = (wanted.x.atan2(wanted.y) - self.heading_rad + PI).rem_euclid(TAU) - PI;
         let orbit = if own.damage.is_wreck() { WRECK_ORBIT_RAD_PER_S * dt_s } else { 0.0 };
         self.heading_rad = (self.heading_rad + turn * ease(chase.follow * steady) + orbit) % TAU;
         self.height_m += (motion.position.y - self.height_m) * ease(4.0 + 5.0 * steady);
-        self.slope +=
-            (steady * motion.velocity.y / travel.length().max(20.0) - self.slope) * ease(2.0);
+        let slope = steady * motion.velocity.y / travel.length().max(20.0);
+        let slope = to_ball.map_or(slope, |way| way.y / (way.xz().length() + chase.distance));
+        self.slope += (slope - self.slope) * ease(2.0);
         self.speed_share +=
             ((travel.length() / own.kind.spec().top_speed).min(1.2) - self.speed_share) * ease(2.5);
         let boost = own.controls.boost;
@@ -324,6 +341,22 @@ mod tests {
             view.vehicles[0].motion = view.vehicles[0].motion.coasted(0.016);
             let camera = chase.follow(&view, 0.016);
             assert!(heading(camera).angle_to(before).abs() < 0.2 && camera.roll_rad == 0.0);
+        }
+    }
+
+    #[test]
+    fn the_ball_camera_shows_the_vehicle_and_a_ball_on_any_side() {
+        let (view, mut chase) = (parked::view(&[Kind::Car]), ChaseCamera::default());
+        let own = view.vehicles[0].motion.position;
+        for way in [vec3(-30.0, 0.5, 0.0), vec3(0.0, 7.0, 12.0), vec3(2.0, 0.5, -2.0)] {
+            chase.ball = Some(own + way);
+            let camera = (0..120).map(|_| chase.follow(&view, 0.016)).last().unwrap();
+            for shown in [own, own + way].map(|it| camera.project(it, SCREEN).unwrap()) {
+                assert!(
+                    (shown - SCREEN / 2.0).abs().cmplt(vec2(0.2, 0.48)).all(),
+                    "{way}: {shown}"
+                );
+            }
         }
     }
 

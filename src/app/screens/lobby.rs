@@ -1,5 +1,6 @@
 //! Who is in the match, and what comes next. The players go on driving behind it.
 
+use crate::app::colour::Colour;
 use crate::app::context::{Context, Request};
 use crate::app::match_state::MatchState;
 use crate::app::model_file::ModelFile;
@@ -12,7 +13,7 @@ use crate::app::ui::theme::{ACCENT, BAD, GOOD, MUTED};
 use crate::app::ui::{Icon, Rect, THUMB, Text, Tone, Ui};
 use crate::live::Invitation;
 use shunt_game::replication::Method;
-use shunt_game::{LinkState, MatchCommand, Member};
+use shunt_game::{LinkState, MatchCommand, MatchMode, Member, Team};
 use shunt_platform as platform;
 
 pub(super) struct Lobby {
@@ -57,6 +58,15 @@ impl Screen for Lobby {
         }
         let coming = format!("Next: {}", round_name(view.upcoming));
         ui.label(body.cut_top(2.6), &coming, Text::SMALL.colour(ACCENT));
+        let picks_sides =
+            [view.upcoming, view.round.1].iter().any(|it| it.mode == MatchMode::Football);
+        if picks_sides {
+            let mut side = view.own().and_then(|own| own.side);
+            let sides = [(Some(Team::Red), "Red"), (None, "Either"), (Some(Team::Blue), "Blue")];
+            if ui.choice(body.cut_top(THUMB), &sides, &mut side) {
+                context.requests.push(Request::Match(MatchCommand::Side(side)));
+            }
+        }
         if !view.is_leading() || view.share.is_waiting() {
             ui.label(rules, &rules_name(view.next_rules), Text::BUTTON);
         } else if ui.button(rules, &rules_name(view.next_rules), Tone::Plain) {
@@ -79,6 +89,9 @@ impl Screen for Lobby {
             }
         }
         for (line, member) in lines(body, view.members.len()).zip(&view.members) {
+            if let Some(side) = member.side.filter(|_| picks_sides) {
+                ui.canvas.rounded(line, 0.9, Colour::paint(side as u8).faded(0.8));
+            }
             member_line(ui, line, member, has_next_round(view));
         }
         link::notices(ui, view);

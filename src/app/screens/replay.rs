@@ -11,7 +11,7 @@ use crate::app::route::{Route, Screen, Transition};
 use crate::app::scene::Camera;
 use crate::app::shot::Shot;
 use crate::app::ui::theme::{ACCENT, INK};
-use crate::app::ui::{Rect, THUMB, Text, Tone, Typed, Ui};
+use crate::app::ui::{GAP, Rect, THUMB, Text, Tone, Typed, Ui};
 use shunt_game::{Phase, View};
 
 /// The speed of playback at the hit, and well before and after it. A whole clip takes 5 s.
@@ -42,26 +42,23 @@ impl Screen for Replay {
         else {
             return Transition::Back;
         };
-        let ([start, end], is_cut) = (crash.span(), self.playing.is_none());
+        let ([start, end], is_cut) = (crash.footage.span(), self.playing.is_none());
         let (since, back) = self.playing.unwrap_or_else(|| (start + self.from_s, side(crash)));
-        let time = (since + f64::from(context.dt_s) * speed(since - crash.time)).min(end);
+        let time = (since + f64::from(context.dt_s) * speed(since - crash.footage.time)).min(end);
         self.playing = Some((time, back));
         let view = crash.view_at(time, since);
         let (camera, step_s) = (camera(crash, &view, back), (time - since) as f32);
         context.shots.push(Shot { is_cut, ..Shot::new(view, camera, step_s) });
 
         // Thumbs are still on the pedals, so nothing at the bottom can be pressed.
-        let mut free = ui.safe();
-        let mut top = free.cut_top(THUMB);
-        let is_skipped = ui.button(top.cut_right(20.0), "Skip", Tone::Glass)
+        let is_skipped = ui.button(ui.safe().cut_top(THUMB).cut_right(20.0), "Skip", Tone::Glass)
             || ui.was_typed(Typed::Enter)
             || ui.was_typed(Typed::Back);
-        let (title, style) = ("Crash of the round", Text::BUTTON.size(4.2).colour(ACCENT));
-        let panel = top.cut_left(style.width(title) + 5.0);
-        ui.panel(panel);
-        ui.label(panel, title, style);
-        let share = ((time - start) / (end - start).max(0.001)) as f32;
-        caption(ui, free.cut_bottom(THUMB).centred(84.0, THUMB), crash, share);
+        let [by, victim] =
+            crash.vehicles.each_ref().map(|it| name(&it.profile.name, it.profile.colour));
+        let speed = (format!("at {:.0} km/h", crash.km_per_h()), ACCENT);
+        let words = [by, ("hit".into(), Colour::WHITE), victim, speed];
+        captions(ui, "Crash of the round", &words, (time - start) / (end - start).max(0.001));
         if is_skipped || time >= end {
             Transition::Replace(Route::Results)
         } else {
@@ -79,7 +76,8 @@ fn speed(after_hit_s: f64) -> f64 {
 fn side(crash: &Crash) -> Vec3 {
     let [by, victim] = &crash.vehicles;
     let travel = (by.motion.velocity - victim.motion.velocity).with_y(0.0).normalize_or(Vec3::X);
-    let views = [-0.8, -0.4, 0.0, 0.4, 0.8, 1.4].map(|s| crash.view_at(crash.time + s, f64::MAX));
+    let views =
+        [-0.8, -0.4, 0.0, 0.4, 0.8, 1.4].map(|s| crash.view_at(crash.footage.time + s, f64::MAX));
     let clear_m = |back: Vec3| {
         let cameras = views.iter().map(|view| camera(crash, view, back));
         cameras.map(|it| it.eye.distance(it.target)).sum::<f32>().round() as u32
@@ -100,20 +98,27 @@ fn camera(crash: &Crash, view: &View, back: Vec3) -> Camera {
     Camera::watching(&view.map, by.midpoint(victim), (back + Vec3::Y * 0.38) * distance_m)
 }
 
-/// Who hit whom and how hard, over a bar that shows how much has been played.
-fn caption(ui: &mut Ui, rect: Rect, crash: &Crash, share: f32) {
+pub(super) fn name(name: &str, paint: u8) -> (String, Colour) {
+    (name.into(), Colour::paint(paint).mix(Colour::WHITE, 0.35))
+}
+
+/// A title at the top, and a line of words over a bar that shows the `share` that has been played.
+pub(super) fn captions(ui: &mut Ui, title: &str, words: &[(String, Colour)], share: f64) {
+    let (mut free, style) = (ui.safe(), Text::BUTTON.size(4.2).colour(ACCENT));
+    let panel = free.cut_top(THUMB).cut_left(style.width(title) + 5.0);
+    ui.panel(panel);
+    ui.label(panel, title, style);
+
+    let rect = free.cut_bottom(THUMB).centred(84.0, THUMB);
     ui.canvas.rounded(rect, 1.0, INK.faded(0.8));
     let bar = rect.inset(1.0, 0.0);
-    ui.canvas.rounded(Rect::new(bar.x, bar.bottom() - 1.0, bar.w * share, 0.5), 0.2, ACCENT);
+    let played = Rect::new(bar.x, bar.bottom() - 1.0, bar.w * share as f32, 0.5);
+    ui.canvas.rounded(played, 0.2, ACCENT);
     let style = Text::BUTTON.size(3.8).may_shorten();
-    let [by, victim] = crash.vehicles.each_ref().map(|it| {
-        (it.profile.name.clone(), Colour::paint(it.profile.colour).mix(Colour::WHITE, 0.35))
-    });
-    let speed = (format!("at {:.0} km/h", crash.km_per_h()), ACCENT);
-    let words = [by, ("hit".into(), Colour::WHITE), victim, speed];
-    let widths = words.each_ref().map(|(text, _)| style.width(text).min(rect.w * 0.28));
-    let mut line = rect.centred(widths.iter().sum::<f32>() + 3.6, rect.h);
-    for ((text, colour), width) in words.iter().zip(widths) {
-        ui.label(line.cut_left(width), text, style.colour(*colour));
+    let width = |text: &str| style.width(text).min(rect.w * 0.28);
+    let mut line =
+        rect.centred(words.iter().map(|it| width(&it.0) + GAP).sum::<f32>() - GAP, rect.h);
+    for (text, colour) in words {
+        ui.label(line.cut_left(width(text)), text, style.colour(*colour));
     }
 }

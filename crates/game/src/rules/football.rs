@@ -4,19 +4,22 @@
 //! kick-off for itself, so nothing more depends on the scorer.
 
 use std::cmp::Reverse;
-use std::hash::{Hash, Hasher};
 
 use glam::Vec3;
-use siphasher::sip::SipHasher24;
 
-use super::milliseconds;
+use super::{milliseconds, teams};
 use crate::vehicles::Vehicles;
-use crate::{Goal, Ledger, Round, Rules, Seat, Session, Team};
-use shunt_net::{MAX_PLAYERS, PlayerId};
+use crate::{Goal, Ledger, Rules, Session, Team};
+use shunt_net::ShortId;
+use shunt_sim::Objective;
 
-/// Play goes on for this long after a goal, and then everyone is held for the kick-off.
-pub const CELEBRATION_S: f64 = 2.5;
-const KICK_OFF_S: f64 = 1.5;
+/// Play goes on for this long after a goal. Everyone is then held, for its replay and the kick-off.
+pub const CELEBRATION_S: f64 = 2.0;
+pub const REPLAY_S: f64 = 4.0;
+/// From a goal to the next kick-off. The game's clock stops for it.
+pub const STOPPAGE_S: f64 = CELEBRATION_S + REPLAY_S + 1.5;
+/// A shot that a defender touches is still the attacker's goal, if it is in this soon.
+const DEFLECTION_S: f64 = 2.5;
 /// A draw goes on for up to this long, until the next goal.
 const EXTRA_TIME_S: f64 = 60.0;
 
@@ -27,7 +30,12 @@ pub struct Scoreboard {
     pub goals: [u8; 2],
     pub own: Team,
     pub ball: Vec3,
-    pub latest: Option<GoalNotice>,
+    /// In order.
+    pub scored: Vec<GoalNotice>,
+    /// When extra time begins, from the start of the round.
+    pub full_time_s: f64,
+    /// The name of the latest bot to change sides, its new team, and when it did.
+    pub crossing: Option<(String, Team, f64)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,41 +45,84 @@ pub struct GoalNotice {
     pub scorer: Option<String>,
     /// From the start of the round.
     pub time_s: f64,
+    /// The same without the stoppages.
+    pub played_s: f64,
 }
 
 impl Scoreboard {
-    pub(super) fn new(session: &Session, rules: Rules, own: Team, ball: Vec3) -> Self {
+    pub(super) fn new(session: &Session, rules: Rules, ball: Vec3) -> Self {
         let ledger = session.ledger();
-        let notice = |goal: Goal| {
-            let is_scorer = |seat: &&Seat| {
-                Some(seat.id.short()) == goal.by
-                    && ledger.record(seat.id).is_some_and(|it| it.team == Some(goal.team))
-            };
-            let scorer = session.seats().find(is_scorer).map(|seat| seat.profile.name.clone());
-            GoalNotice { team: goal.team, scorer, time_s: goal.time_s() }
+        let notice = |(earlier, goal): (u8, Goal)| {
+            let scorer = session.seats().find(|seat| Some(seat.id.short()) == goal.by);
+            let (scorer, time_s) = (scorer.map(|seat| seat.profile.name.clone()), goal.time_s());
+            let played_s = (time_s - f64::from(earlier) * STOPPAGE_S).max(0.0);
+            GoalNotice { team: goal.team, scorer, time_s, played_s }
         };
-        let latest = counted_goals(ledger, rules).last().map(notice);
-        Self { goals: score(ledger, rules), own, ball, latest }
+        let crossed = ledger.records().filter(|(_, record)| record.count > 0);
+        let crossing = crossed.max_by_key(|(_, it)| it.time_ms).and_then(|(id, it)| {
+            Some((session.seat(id)?.profile.name.clone(), it.team?, f64::from(it.time_ms) / 1000.0))
+        });
+        Self {
+            goals: score(ledger, rules),
+            own: teams::team_of(session, session.own_seat()),
+            ball,
+            scored: (0..).zip(counted_goals(ledger, rules)).map(notice).collect(),
+            full_time_s: full_time_s(ledger, rules),
+            crossing,
+        }
+    }
+
+    /// The goal that play has stopped for, and how long ago it was scored.
+    pub fn stoppage(&self, elapsed_s: f64) -> Option<(&GoalNotice, f64)> {
+        let goal = self.scored.last()?;
+        Some((goal, (elapsed_s - goal.time_s).max(0.0))).filter(|&(_, age_s)| age_s < STOPPAGE_S)
     }
 }
 
-/// Claims a goal if this player owns the ball, and it is in a net.
-pub(super) fn judge(session: &mut Session, vehicles: &Vehicles, kick_off: u8, now_s: f64) {
-    let (ledger, me) = (session.ledger(), session.own_seat().id);
-    if let Some(pitch) = &vehicles.map().pitch
-        && let Some(ball) = vehicles.prop(pitch.ball).filter(|ball| ball.owner == Some(me))
-        && let Some(end) = pitch.goal_holding(ball.pose.position)
-        && ledger.goals().all(|goal| goal.kick_off < kick_off)
-    {
-        session.claim_goal(Goal {
-            round: ledger.round_id(),
-            kick_off,
-            term: Reverse(ledger.agenda().mandate.term()),
-            time_ms: milliseconds(now_s),
-            team: Team::ALL[end].rival(),
-            by: ball.struck_by.map(|id| id.short()),
-        });
+#[derive(Default)]
+pub(super) struct GoalJudge {
+    /// For each team, its player who last struck the ball, and until when nobody else had.
+    strikers: [Option<(ShortId, f64)>; 2],
+}
+
+impl GoalJudge {
+    /// Claims a goal if this player owns the ball, and it is in a net.
+    pub(super) fn judge(
+        &mut self,
+        session: &mut Session,
+        vehicles: &Vehicles,
+        kick_off: u8,
+        now_s: f64,
+    ) {
+        let (ledger, me) = (session.ledger(), session.own_seat().id);
+        let Some(pitch) = &vehicles.map().pitch else { return };
+        let Some(ball) = vehicles.prop(pitch.ball) else { return };
+        if let Some(seat) = ball.struck_by.and_then(|id| session.seat(id)) {
+            self.strikers[teams::team_of(session, seat) as usize] = Some((seat.id.short(), now_s));
+        }
+        if ball.owner == Some(me)
+            && let Some(end) = pitch.goal_holding(ball.pose.position)
+            && ledger.goals().all(|goal| goal.kick_off < kick_off)
+        {
+            let team = Team::ALL[end].rival();
+            let striker = self.strikers[team as usize].filter(|it| now_s - it.1 < DEFLECTION_S);
+            session.claim_goal(Goal {
+                round: ledger.round_id(),
+                kick_off,
+                term: Reverse(ledger.agenda().mandate.term()),
+                time_ms: milliseconds(now_s),
+                team,
+                by: striker.map(|(id, _)| id),
+            });
+        }
     }
+}
+
+pub(super) fn objective(session: &Session, vehicles: &Vehicles) -> Option<Objective> {
+    let team = teams::team_of(session, session.own_seat());
+    let mates = session.links().filter(|link| teams::team_of(session, &link.seat) == team);
+    let mates = mates.filter_map(|link| vehicles.running(link.seat.id)).collect();
+    Some(Objective::Ball { ball: vehicles.ball()?, own_end: team as usize, mates })
 }
 
 /// When no goal can count, the ball's owner fetches it from the net.
@@ -89,17 +140,22 @@ pub(super) fn fetch_ball(session: &Session, vehicles: &mut Vehicles) {
 /// it is taken.
 pub(super) fn due_kick_off(ledger: &Ledger, now_s: f64) -> Option<(u8, f64)> {
     let goal = ledger.goals().last().filter(|goal| now_s >= goal.time_s() + CELEBRATION_S)?;
-    Some((goal.kick_off + 1, goal.time_s() + CELEBRATION_S + KICK_OFF_S))
+    Some((goal.kick_off + 1, goal.time_s() + STOPPAGE_S))
+}
+
+fn full_time_s(ledger: &Ledger, rules: Rules) -> f64 {
+    let add_on = |end_s, goal: Goal| if goal.time_s() < end_s { end_s + STOPPAGE_S } else { end_s };
+    ledger.goals().fold(rules.length_s.into(), add_on)
 }
 
 pub(super) fn length_s(ledger: &Ledger, rules: Rules, elapsed_s: f64) -> f64 {
-    let full_time_s = f64::from(rules.length_s);
+    let full_time_s = full_time_s(ledger, rules);
     let [red, blue] = tally(|| ledger.goals().filter(|goal| goal.time_s() < full_time_s));
     if red != blue || elapsed_s < full_time_s {
         return full_time_s;
     }
     let late = ledger.goals().map(|goal| goal.time_s()).filter(|&time_s| time_s >= full_time_s);
-    late.map(|time_s| time_s + CELEBRATION_S).fold(full_time_s + EXTRA_TIME_S, f64::min)
+    late.map(|time_s| time_s + CELEBRATION_S + REPLAY_S).fold(full_time_s + EXTRA_TIME_S, f64::min)
 }
 
 /// The other side of a partition may have played on after the game was decided.
@@ -114,29 +170,4 @@ pub(super) fn score(ledger: &Ledger, rules: Rules) -> [u8; 2] {
 
 fn tally<I: Iterator<Item = Goal>>(goals: impl Fn() -> I) -> [u8; 2] {
     Team::ALL.map(|team| goals().filter(|goal| goal.team == team).count() as u8)
-}
-
-/// A bit for each number that plays in blue. People are dealt out first, in a new order each round,
-/// then bots, and then the numbers that latecomers will get.
-pub(super) fn deal_teams(present: &[&Seat], serial: u32) -> u16 {
-    let mut numbers: Vec<u8> = (0..MAX_PLAYERS).collect();
-    numbers.sort_by_key(|&number| match present.iter().find(|seat| seat.number.0 == number) {
-        Some(seat) => {
-            let mut hasher = SipHasher24::new();
-            (serial, number).hash(&mut hasher);
-            (u8::from(seat.is_bot), hasher.finish())
-        }
-        None => (2, number.into()),
-    });
-    numbers.iter().skip(1).step_by(2).fold(0, |blues, number| blues | 1 << number)
-}
-
-/// A player's team, and its place in the line-up. Before any round, numbers alternate.
-pub(super) fn line_up(round: Option<Round>, PlayerId(number): PlayerId) -> (Team, u8) {
-    let (grid, blues) = round.map_or((0, 0xaaaa), |round| (round.grid, round.blues));
-    let team = Team::ALL[usize::from(blues >> number & 1)];
-    let mates = if team == Team::Blue { blues } else { !blues };
-    let lower = (1 << number) - 1;
-    let ahead = if grid >> number & 1 == 1 { grid & lower } else { grid | lower };
-    (team, (mates & ahead).count_ones() as u8)
 }

@@ -2,6 +2,7 @@
 //!
 //! `docs/modes.md` gives the rules.
 
+mod bomber;
 mod boundary;
 mod colour;
 mod cup;
@@ -15,22 +16,26 @@ mod race;
 mod respawn;
 mod standings;
 mod starter;
+mod teams;
 mod ties;
 mod verdict;
 
 use super::vehicles::Vehicles;
 use super::{MatchMode, Pilot, Profile, Record, Rules, Session, Share};
+use bomber::Bomber;
 use boundary::Boundary;
 use derby::DerbyJudge;
+use football::GoalJudge;
 use placement::{Hold, Placement, RefereedPilot, present_rules};
 use race::RaceJudge;
 use shunt_sim::{Arena, Map, Motion, Objective};
 use starter::Starter;
 use verdict::Arbiter;
 
+pub use bomber::Sight;
 pub(super) use cup::next_round;
 pub use cup::{Award, Ballot, CupRow, CupTable};
-pub use football::{CELEBRATION_S, GoalNotice, Scoreboard};
+pub use football::{CELEBRATION_S, GoalNotice, REPLAY_S, STOPPAGE_S, Scoreboard};
 pub use knockout::SHIELD_S;
 pub(super) use knockout::shield_left_s;
 pub use name::can_draw;
@@ -68,6 +73,8 @@ struct Judges {
     race: RaceJudge,
     derby: DerbyJudge,
     boundary: Boundary,
+    bomber: Bomber,
+    goal: GoalJudge,
     /// In football, the one that this player last set up.
     kick_off: u8,
 }
@@ -182,7 +189,7 @@ impl Referee {
             None => profile.kind = rules.vehicles.fit(profile.kind),
         }
         if rules.mode == MatchMode::Football && phase::scored_round(session.ledger()).is_some() {
-            profile.colour = placement::line_up(session).0 as u8;
+            profile.colour = teams::line_up(session).0 as u8;
         }
         profile.name = name::settle(&profile.name, session);
         session.set_profile(&profile, now);
@@ -196,10 +203,7 @@ impl Referee {
         now: f64,
     ) -> RefereedPilot<'a> {
         let objective = match self.mode() {
-            MatchMode::Football => vehicles.ball().map(|ball| {
-                let (team, slot) = placement::line_up(session);
-                Objective::Ball { ball, own_end: team as usize, is_defender: slot % 2 == 1 }
-            }),
+            MatchMode::Football => football::objective(session, vehicles),
             MatchMode::Knockout => self.arena(session, vehicles.map(), now).map(Objective::Within),
             _ => None,
         };
@@ -231,7 +235,7 @@ impl Referee {
         let mut record = known.unwrap_or_else(|| Record {
             round: round.id,
             kind: self.placed_for.kind,
-            team: (mode == MatchMode::Football).then(|| placement::line_up(session).0),
+            team: (mode == MatchMode::Football).then(|| teams::line_up(session).0),
             ..Record::default()
         });
         if let Phase::Running { elapsed_s, .. } = phase {
@@ -252,11 +256,13 @@ impl Referee {
                 MatchMode::Knockout => {
                     knockout::judge(&mut record, known.is_none(), session, vehicles, elapsed_s);
                 }
-                MatchMode::Football if session.share(now) != Share::Majority => {
-                    football::fetch_ball(session, vehicles);
-                }
                 MatchMode::Football => {
-                    football::judge(session, vehicles, self.judges.kick_off, elapsed_s);
+                    if session.share(now) == Share::Majority {
+                        self.judges.goal.judge(session, vehicles, self.judges.kick_off, elapsed_s);
+                    } else {
+                        football::fetch_ball(session, vehicles);
+                    }
+                    teams::even_up(&mut record, session, now, elapsed_s);
                 }
                 MatchMode::Derby | MatchMode::Roam | MatchMode::Cup => {}
             }
@@ -264,6 +270,23 @@ impl Referee {
         if known != Some(record) {
             session.write_record(record);
         }
+    }
+
+    /// Lets a player who is out of a knockout drop barrels.
+    pub(super) fn bomb(
+        &mut self,
+        pilot: &mut dyn Pilot,
+        session: &Session,
+        vehicles: &mut Vehicles,
+        now: f64,
+    ) {
+        let is_on = self.mode() == MatchMode::Knockout && Phase::of(session, now).is_under_way();
+        let arena = is_on.then(|| self.arena(session, vehicles.map(), now)).flatten();
+        self.judges.bomber.update(arena, pilot, session, vehicles, now);
+    }
+
+    pub(super) fn sight(&self) -> Option<Sight> {
+        self.judges.bomber.sight
     }
 
     /// `None` unless this player is racing.
@@ -295,8 +318,7 @@ impl Referee {
     pub(super) fn scoreboard(&self, session: &Session, vehicles: &Vehicles) -> Option<Scoreboard> {
         let rules = phase::scored_round(session.ledger())?.rules;
         let ball = vehicles.ball().unwrap_or_default().position;
-        (rules.mode == MatchMode::Football)
-            .then(|| Scoreboard::new(session, rules, placement::line_up(session).0, ball))
+        (rules.mode == MatchMode::Football).then(|| Scoreboard::new(session, rules, ball))
     }
 }
 

@@ -1,9 +1,10 @@
 //! Where a vehicle starts, and holding it there until it may go.
 
-use super::{cup, football, phase};
-use crate::{Action, MatchMode, Pilot, Round, Rules, Session, Situation, Team, Version};
+use super::teams::line_up;
+use super::{cup, phase};
+use crate::{Action, MatchMode, Pilot, Round, Rules, Session, Situation, Version};
 use shunt_net::PlayerId;
-use shunt_sim::{Kind, Layout, Map, MapId, Motion, Objective};
+use shunt_sim::{Decision, Kind, Layout, Map, MapId, Medium, Motion, Objective};
 
 /// What a vehicle is placed for. When any of it changes, the vehicle is placed afresh.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,13 +42,6 @@ pub(super) fn present_rules(session: &Session) -> Rules {
         .map_or_else(|| cup::opening_rules(session), |round| round.rules)
 }
 
-/// A player keeps the team that it began in, even if it is given another number.
-pub(super) fn line_up(session: &Session) -> (Team, u8) {
-    let (team, slot) = football::line_up(phase::scored_round(session.ledger()), session.number());
-    let record = session.ledger().record(session.own_seat().id);
-    (record.and_then(|record| record.team).unwrap_or(team), slot)
-}
-
 /// The order turns round with every round, and latecomers start behind everyone else.
 fn grid_slot(round: Option<Round>, PlayerId(number): PlayerId) -> u8 {
     let Some(Round { id, grid, .. }) = round else { return number };
@@ -78,6 +72,7 @@ impl Hold {
 }
 
 /// A pilot that is held back until its vehicle may start, and is told what the round asks of it.
+/// Only in football may it jump.
 pub(crate) struct RefereedPilot<'a> {
     pub(super) pilot: &'a mut dyn Pilot,
     pub(super) held: Option<(Motion, f64)>,
@@ -88,7 +83,17 @@ impl Pilot for RefereedPilot<'_> {
     fn act(&mut self, situation: &Situation) -> Action {
         match self.held.filter(|&(_, until)| situation.end_time() < until) {
             Some((at, _)) => Action::Place(at),
-            None => self.pilot.act(&Situation { objective: &self.objective, ..*situation }),
+            None => {
+                let mut action =
+                    self.pilot.act(&Situation { objective: &self.objective, ..*situation });
+                if let Action::Drive(Decision { controls, .. }) = &mut action
+                    && situation.kind.spec().medium == Medium::Land
+                {
+                    let jumps = situation.mode == MatchMode::Football && controls.action;
+                    controls.lift = if jumps { 1.0 } else { controls.lift.min(0.0) };
+                }
+                action
+            }
         }
     }
 }
@@ -100,6 +105,7 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+    use crate::rules::teams;
     use shunt_net::MAX_PLAYERS;
 
     proptest! {
@@ -111,7 +117,7 @@ mod tests {
             let players = || (0..MAX_PLAYERS).map(PlayerId);
             let slots: BTreeSet<u8> = players().map(|it| grid_slot(round, it)).collect();
             prop_assert!(slots.into_iter().eq(0..MAX_PLAYERS));
-            let places: BTreeSet<_> = players().map(|it| football::line_up(round, it)).collect();
+            let places: BTreeSet<_> = players().map(|it| teams::place_of(round, it)).collect();
             prop_assert_eq!(places.len(), usize::from(MAX_PLAYERS));
         }
     }

@@ -1,7 +1,7 @@
 //! When and where a wreck comes back.
 
 use super::Phase;
-use super::placement::line_up;
+use super::teams::line_up;
 use crate::replication::Mode;
 use crate::vehicles::Vehicles;
 use crate::{MatchMode, Session, VehicleView};

@@ -101,9 +101,8 @@ impl Outcome {
 
     fn played(ledger: &Ledger, rules: Rules, id: ShortId, record: &Record) -> Self {
         let (team, score) = (record.team.unwrap_or(Team::Red), football::score(ledger, rules));
-        let goals = football::counted_goals(ledger, rules)
-            .filter(|goal| goal.by == Some(id) && goal.team == team)
-            .count() as u8;
+        let goals =
+            football::counted_goals(ledger, rules).filter(|goal| goal.by == Some(id)).count() as u8;
         Self::Played { team, score: [team, team.rival()].map(|it| score[it as usize]), goals }
     }
 

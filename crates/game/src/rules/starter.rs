@@ -1,6 +1,6 @@
 //! Starting a round, at the leader's word or once everyone is ready.
 
-use super::{Phase, cup, football};
+use super::{Phase, cup, teams};
 use crate::{Agenda, MatchMode, Round, Seat, Session, Share};
 
 const COUNTDOWN_S: f64 = 3.0;
@@ -65,7 +65,7 @@ pub(crate) fn start_round(session: &mut Session, now: f64) {
         id,
         rules,
         grid: present.iter().fold(0, |grid, seat| grid | 1 << seat.number.0),
-        blues: football::deal_teams(&present, id.serial),
+        blues: teams::deal(session, &present, id.serial),
         cup,
         starts_at: now + if cup.is_some() { CUP_COUNTDOWN_S } else { COUNTDOWN_S },
     });

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::agenda::START_RANGE_S;
 use super::ledger::{Record, Score, SharedTimetable};
 use super::wrecks::{DamageReport, WreckReport};
-use super::{Agenda, BenchmarkEvent, Goal, Version};
+use super::{Agenda, BenchmarkEvent, Goal, Team, Version};
 use crate::Damage;
 use crate::replication::Method;
 use shunt_net::{Event, PublicId, Wire};
@@ -46,6 +46,8 @@ pub struct Status {
     pub method: Method,
     /// The round of a cup after which it last voted, and for which of the two choices.
     pub vote: Option<(Version, u8)>,
+    /// The one that it would like to play for, in football.
+    pub side: Option<Team>,
 }
 
 impl Wire for MatchEvent {

@@ -34,7 +34,7 @@ pub struct Goal {
     pub time_ms: u32,
     /// Who it counts for.
     pub team: Team,
-    /// Who last struck the ball.
+    /// Its scorer. An own goal has none.
     pub by: Option<ShortId>,
 }
 

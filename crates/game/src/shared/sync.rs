@@ -5,7 +5,7 @@
 
 use super::agenda::Setup;
 use super::ledger::{Score, SharedTimetable};
-use super::{Agenda, Goal, Ledger, Link, MatchEvent, Notice, Record, Seat, Session, Status};
+use super::{Agenda, Goal, Ledger, Link, MatchEvent, Notice, Record, Seat, Session, Status, Team};
 use crate::replication::Method;
 use shunt_net::{Event, PublicId};
 use shunt_sim::Motion;
@@ -79,6 +79,14 @@ impl Session {
     pub(crate) fn vote(&mut self, choice: u8) {
         let vote = Some((self.ledger().round_id(), choice.min(1)));
         self.set_status(Status { vote, ..self.state.status });
+    }
+
+    pub(crate) fn pick_side(&mut self, side: Option<Team>) {
+        self.set_status(Status { side, ..self.state.status });
+    }
+
+    pub(crate) fn side_picked_by(&self, id: PublicId) -> Option<Team> {
+        self.link(id).map_or(self.state.status, |link| self.state.status_of(link)).side
     }
 
     fn set_status(&mut self, status: Status) {

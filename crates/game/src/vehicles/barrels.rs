@@ -8,7 +8,7 @@ use shunt_sim::{Map, Motion, PropHome, PropKind, Toucher};
 
 /// A player who drops one more takes back its oldest.
 pub(crate) const BARRELS_EACH: usize = 3;
-/// A barrel harms any vehicle as a wall would that it met at this share of their closing speed.
+/// A barrel harms any vehicle as a hit would that changed its velocity by this share of their closing speed.
 const HARM_SHARE: f32 = 0.8;
 
 /// A map's props, and then each player's barrels.
@@ -46,7 +46,9 @@ impl Vehicles {
             let Some(dropper) = dropper else { continue };
             // The closing speed times the vehicle's mass.
             let masses = self.master.kind.spec().mass + PropKind::Drum.spec().mass;
-            self.take_damage(None, -touch.velocity_change * masses * HARM_SHARE, touch.point);
+            // Its dropper gets the credit, as for ramming at that speed.
+            let by = (dropper != self.master.player).then_some((dropper, -touch.velocity_change));
+            self.take_damage(by, -touch.velocity_change * masses * HARM_SHARE, touch.point);
             self.props.barrel_hit = Some(dropper);
         }
     }

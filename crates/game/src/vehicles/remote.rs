@@ -88,6 +88,12 @@ impl Vehicles {
         }
     }
 
+    /// Where another player's vehicle is now, unless it is a ghost or a wreck.
+    pub(crate) fn running(&self, id: PublicId) -> Option<Motion> {
+        self.remote(id).filter(|remote| !remote.damage.is_wreck())?;
+        self.replicator.vehicle(id)?.present
+    }
+
     pub(super) fn remote(&self, id: PublicId) -> Option<&Remote> {
         self.remotes.iter().find(|remote| remote.id == id)
     }

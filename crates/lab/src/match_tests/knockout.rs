@@ -109,3 +109,43 @@ fn in_the_first_15_s_hits_take_half_the_health_at_most_and_the_edge_wrecks_nobod
     head_on(&mut party);
     assert!(is_wreck(&party, 2) && (is_wreck(&party, 0) || is_wreck(&party, 1)));
 }
+
+#[test]
+fn a_player_or_a_bot_that_is_out_drops_barrels_that_wreck_and_gets_the_credit() {
+    for is_bot in [false, true] {
+        let mut party = gathered_on(preset("typical"), 3, MatchMode::Knockout);
+        begin(&mut party, MatchMode::Knockout, 600);
+        place(&mut party, 1, [19.0, 0.0], Vec3::X, 0.0);
+        [(0, 90.0), (2, -60.0)].into_iter().for_each(|(it, x)| park(&mut party, it, x));
+        let sight = |party: &Party| party.view(0).unwrap().sight;
+        assert!(party.run_until(20.0, |party| sight(party).is_some()));
+        party.bed.nodes[0].pilot = Box::new(Controls { steer: 1.0, ..Controls::default() });
+        party.run(0.5);
+        assert!(sight(&party).unwrap().position.distance(Vec3::X * 19.0) < 1.0);
+        party.bed.nodes[0].pilot = Box::new(Controls { action: true, ..Controls::default() });
+        party.run(1.5);
+        let level = shown(&party, 2, 1).unwrap().damage.level();
+        assert!((1..=4).contains(&level), "one barrel did {level}");
+        if is_bot {
+            park(&mut party, 1, -10.0);
+            party.hand_to_bot(0);
+        }
+        assert!(party.run_until(30.0, |party| is_wreck(party, 1)));
+        assert_eq!(names(&results(&mut party)), ["P2", "P1", "P0"]);
+        assert_eq!(party.record(2, 0).unwrap().wrecks, 1);
+    }
+}
+
+#[test]
+fn a_barrel_stays_where_it_is_dropped_in_every_arena() {
+    for &map in MapId::PLACES {
+        let mut party = gathered(1, MatchMode::Knockout);
+        start(&mut party, Rules::new(MatchMode::Knockout, map));
+        party.run(4.0);
+        let (centre, barrel) = (map.load().arena(Kind::Car).centre, map.load().props.len());
+        peer_mut(&mut party, 0).vehicles.drop_barrel(centre + Vec3::Y * 17.0, Vec3::NEG_Y * 21.0);
+        party.run(3.0);
+        let at = party.peer(0).unwrap().vehicles.prop(barrel).unwrap().pose.position;
+        assert!(at.distance(centre) < 8.0, "{map}: {at}");
+    }
+}

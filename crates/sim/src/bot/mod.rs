@@ -1,5 +1,6 @@
 //! Bots. A planner picks a point and a speed, a controller steers there, and a style works the controls.
 
+mod bomber;
 mod character;
 mod controller;
 mod derby;
@@ -51,8 +52,10 @@ pub enum Objective {
     Task,
     /// A derby, in this arena and not the map's.
     Within(Arena),
+    /// It is out, and steers a sight in place of a vehicle. Its barrels take this long to land.
+    Bomb { fall_s: f32 },
     /// Football, in place of its task.
-    Ball { ball: Motion, own_end: usize, is_defender: bool },
+    Ball { ball: Motion, own_end: usize, mates: Vec<Motion> },
 }
 
 /// How a bot works its controls.
@@ -147,13 +150,19 @@ impl Bot {
         others: &[Motion],
         map: &Map,
     ) -> Decision {
+        if let &Objective::Bomb { fall_s } = objective {
+            return Decision {
+                controls: bomber::aim(me, others, fall_s, self.character.level),
+                reset: false,
+            };
+        }
         let placed = self
             .last_position
             .replace(me.position)
             .is_none_or(|last| last.distance(me.position) > TELEPORT);
         let (mut aim, has_no_progress) = match (&mut self.planner, objective, &map.pitch) {
-            (_, &Objective::Ball { ball, own_end, is_defender }, Some(pitch)) => {
-                (self.footballer.aim(me, &ball, pitch, own_end, is_defender), false)
+            (_, Objective::Ball { ball, own_end, mates }, Some(pitch)) => {
+                (self.footballer.aim(me, mates, ball, pitch, *own_end), false)
             }
             (Planner::Race(race), ..) => {
                 (race.aim(me, others, map, placed), race.has_no_progress())
@@ -171,7 +180,10 @@ impl Bot {
             return Decision { controls: Controls::default(), reset: true };
         }
         let wish = self.controller.follow(self.kind.spec(), self.character, me, aim);
-        let controls = self.thumbs.as_mut().map_or(wish, |thumbs| thumbs.play(wish));
+        let mut controls = self.thumbs.as_mut().map_or(wish, |thumbs| thumbs.play(wish));
+        if let Objective::Ball { ball, .. } = objective {
+            controls.action = football::should_jump(me, ball);
+        }
         Decision { controls, reset: false }
     }
 }

@@ -135,12 +135,11 @@ impl PropWorld {
     pub fn lost(&self) -> Vec<(usize, Motion)> {
         let is_lost = |(prop, motion): &(usize, Motion)| {
             // A vehicle can squeeze the ball through the cage.
-            let home = self.props[*prop].home.motion.position;
+            let home = self.props[*prop].home.motion;
+            let cage = self.map.pitch.filter(|_| !PropHome::is_stowed(&home));
             self.map.has_lost_prop(self.kind(*prop), motion.position)
-                || self
-                    .map
-                    .pitch
-                    .is_some_and(|it| it.contains(home) && !it.contains(motion.position))
+                || cage
+                    .is_some_and(|it| it.contains(home.position) && !it.contains(motion.position))
         };
         self.moving()
             .filter(is_lost)

@@ -6,6 +6,7 @@
 mod bike;
 mod boat;
 mod car;
+mod jump;
 mod rotorcraft;
 mod walls;
 mod wheels;
@@ -63,6 +64,7 @@ impl Vehicle {
         let scrape = walls::scrape(&self.spec, motion, controls, map);
         rig.scrape = scrape.map(|(_, scrape)| scrape);
         wrench.force += boost::push(&self.spec, motion, controls)
+            + jump::push(&self.spec, motion, controls, map)
             + scrape.map_or(Vec3::ZERO, |(force, _)| force);
         (wrench, rig)
     }

@@ -2,6 +2,7 @@
 
 mod coach;
 mod damage;
+mod goal_replay;
 mod horns;
 mod joining;
 mod legend;
@@ -9,8 +10,10 @@ mod minimap;
 pub(crate) mod netcode;
 mod pointers;
 mod round;
+mod sight;
 pub(crate) mod tags;
 
+use self::goal_replay::GoalReplay;
 use self::round::{RoundHud, Slots};
 use crate::app::colour::Colour;
 use crate::app::context::{Context, Request};
@@ -31,6 +34,7 @@ const REPLAY_WITHIN_S: f64 = 3.0;
 #[derive(Default)]
 pub(super) struct Hud {
     round: RoundHud,
+    goal_replay: GoalReplay,
     /// The round whose crash has been replayed.
     replayed: Option<u32>,
     /// The kind whose controls this countdown has shown.
@@ -41,17 +45,22 @@ impl Screen for Hud {
     fn frame(&mut self, ui: &mut Ui, context: &mut Context) -> Transition {
         let Some(view) = context.view.clone() else { return joining::frame(ui, context) };
         let Some(own) = view.vehicles.first() else { return Transition::Stay };
-        let mut seen = view.clone();
-        context.match_state.spectator.turn(&mut seen);
-        let watched = Some(&seen.vehicles[0]).filter(|it| it.player != own.player);
+        if self.goal_replay.frame(ui, context).is_some() {
+            let is_paused = ui.was_typed(Typed::Back);
+            return if is_paused { Transition::Open(Route::Pause) } else { Transition::Stay };
+        }
+        let sight = context.match_state.sight();
         let mark = context.match_state.view.as_ref().and_then(pointers::mark);
-        pointers::draw(ui, &seen, &context.camera, mark);
+        match sight {
+            Some(sight) => sight::draw(ui, sight, &context.camera),
+            None => pointers::draw(ui, &view, &context.camera, mark),
+        }
         let scheme = context.scheme(own.kind);
         context.driving.draw(ui, scheme, view.charge);
         if context.driving.holds(Pad::Horn) {
             context.requests.push(Request::Match(MatchCommand::Horn));
         }
-        horns::draw(ui, &seen, &context.camera);
+        horns::draw(ui, &view, &context.camera);
 
         let round = context.match_state.view.as_ref();
         let is_shielded = round.is_some_and(|round| round.shield_left_s().is_some());
@@ -59,10 +68,8 @@ impl Screen for Hud {
         let mut free = ui.safe();
         let mut between_thumbs =
             free.cut_bottom(scheme.height(free)).centred(BETWEEN_THUMBS, free.h);
-        if let Some(watched) = watched {
-            if watching(ui, between_thumbs.cut_bottom(THUMB).inset(-8.0, 0.0), watched) {
-                context.match_state.spectator.watch_next(&view);
-            }
+        if sight.is_some() {
+            sight::explain(ui, between_thumbs.cut_bottom(THUMB));
         } else if !is_overturned(own) || own.damage.is_wreck() {
             let dial = between_thumbs.cut_bottom(5.4);
             speedometer(ui, dial, own);
@@ -125,7 +132,7 @@ impl Screen for Hud {
             minimap::draw(
                 ui,
                 Rect { h: MINIMAP_SIDE, ..corner },
-                &seen,
+                &view,
                 context.match_state.view.as_ref(),
             );
             let mut below = corner;
@@ -182,16 +189,6 @@ fn buttons(ui: &mut Ui, rect: Rect, context: &mut Context) -> Transition {
     context.settings.overlay ^= ui.was_typed(Typed::Character('n'));
     let paused = ui.icon_button(menu, Icon::Pause, Tone::Glass) || ui.was_typed(Typed::Back);
     if paused { Transition::Open(Route::Pause) } else { Transition::Stay }
-}
-
-/// Returns whether the player asked to watch someone else.
-fn watching(ui: &mut Ui, rect: Rect, watched: &VehicleView) -> bool {
-    let (face, clicked) = ui.tile(rect, "Watch the next", Tone::Glass);
-    let mut face = face.inset(1.8, 0.9);
-    ui.icon(face.cut_right(3.0), Icon::Right, Colour::WHITE);
-    ui.label(face.cut_top(2.0), "You are out. Watching", Text::SMALL.colour(ACCENT));
-    ui.label(face, &watched.profile.name, Text::HEADING.size(3.4).may_shorten());
-    clicked || ui.was_typed(Typed::Enter)
 }
 
 /// On its side or its roof, and no longer tumbling.

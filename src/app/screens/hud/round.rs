@@ -15,7 +15,9 @@ use crate::app::route::{Route, Transition};
 use crate::app::ui::theme::{ACCENT, BAD, CORNER, INK, MUTED};
 use crate::app::ui::{Rect, THUMB, Text, Tone, Typed, Ui};
 use crate::live::Invitation;
-use shunt_game::{CupStage, LinkState, MatchCommand, MatchView, Outcome, Phase, Scoreboard, Team};
+use shunt_game::{
+    CupStage, LinkState, MatchCommand, MatchView, Outcome, Phase, STOPPAGE_S, Scoreboard, Team,
+};
 
 /// A race's time limit is only shown when it is near.
 const HURRY_S: f64 = 31.0;
@@ -136,8 +138,10 @@ fn status(ui: &mut Ui, rect: Rect, view: &MatchView, invitation: Option<&Invitat
                 view.cup.as_ref().map(|cup| format!("Round {} of {}", cup.round, CupStage::ROUNDS));
             (round.unwrap_or_else(|| format!("Start in {:.0}", left_s.ceil())), rules_name(rules))
         }
-        (Phase::Running { left_s, .. }, Some(Outcome::Played { team, .. })) => {
-            (clock(left_s), format!("You are {team:?}"))
+        (Phase::Running { left_s, elapsed_s }, Some(Outcome::Played { team, .. })) => {
+            let stoppage = view.football.as_ref().and_then(|board| board.stoppage(elapsed_s));
+            let stopped_s = stoppage.map_or(0.0, |(_, age_s)| STOPPAGE_S - age_s);
+            (clock(left_s - stopped_s), format!("You are {team:?}"))
         }
         (Phase::Running { elapsed_s, .. }, Some(Outcome::Lasted { .. })) => {
             let is_running = |outcome| matches!(outcome, Outcome::Lasted { out_ms: None, .. });

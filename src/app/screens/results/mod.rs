@@ -205,7 +205,7 @@ impl Screen for Results {
                 let caption = view.winner_line().unwrap_or_default();
                 ui.label(stand.cut_top(4.0), &caption, Text::BUTTON.size(3.2).may_shorten());
                 match &view.football {
-                    Some(board) => podium::score(ui, stand, board.goals),
+                    Some(board) => podium::score(ui, stand, board),
                     None if view.is_agreed => {
                         podium::steps(ui, stand, &view.standings, shown_s as f32)
                     }

@@ -3,9 +3,10 @@
 use glam::{Vec2, vec2};
 
 use crate::app::colour::Colour;
+use crate::app::parts::wording::clock;
 use crate::app::ui::theme::{ACCENT, CORNER, INK};
 use crate::app::ui::{Rect, Text, Ui};
-use shunt_game::{Standing, Team};
+use shunt_game::{Scoreboard, Standing, Team};
 
 /// For first, second and third: its column, and its share of the height.
 const STEPS: [(usize, f32); 3] = [(1, 0.56), (0, 0.4), (2, 0.28)];
@@ -39,13 +40,23 @@ pub(super) fn steps(ui: &mut Ui, rect: Rect, best: &[Standing], shown_s: f32) {
     }
 }
 
-pub(super) fn score(ui: &mut Ui, rect: Rect, goals: [u8; 2]) {
-    for (card, team) in rect.centred(rect.w, 22.0).grid(2, 1).zip(Team::ALL) {
-        let paint = Colour::paint(team as u8);
+/// Each team's goals, over as many of its latest scorers as fit.
+pub(super) fn score(ui: &mut Ui, rect: Rect, board: &Scoreboard) {
+    const LINE: f32 = 3.0;
+    for (mut column, team) in rect.grid(2, 1).zip(Team::ALL) {
+        let (card, paint) = (column.cut_top(15.0), Colour::paint(team as u8));
         ui.canvas.gradient(card, CORNER, paint, paint.shaded(0.6));
-        let mut face = card.inset(0.8, 1.5);
-        ui.label(face.cut_top(4.0), &format!("{team:?}"), Text::BUTTON);
-        ui.label(face, &goals[team as usize].to_string(), Text::BUTTON.size(11.0).shadow());
+        let mut face = card.inset(0.8, 0.8);
+        ui.label(face.cut_top(3.6), &format!("{team:?}"), Text::BUTTON);
+        ui.label(face, &board.goals[team as usize].to_string(), Text::BUTTON.size(8.0).shadow());
+        let latest = board.scored.iter().rev().filter(|goal| goal.team == team);
+        let latest: Vec<_> = latest.take((column.h / LINE) as usize).collect();
+        for (row, goal) in latest.iter().rev().enumerate() {
+            let mut line = Rect { y: column.y + row as f32 * LINE, h: LINE, ..column };
+            ui.label(line.cut_left(5.8), &clock(goal.played_s), Text::SMALL.right());
+            let style = Text::SMALL.colour(Colour::WHITE).may_shorten();
+            ui.label(line, goal.scorer.as_deref().unwrap_or("Own goal"), style);
+        }
     }
 }
 

@@ -7,17 +7,17 @@ use super::matches::{in_match, round_of};
 use crate::app::context::Context;
 use crate::app::parked;
 use crate::app::route::Route;
-use crate::app::scene::ChaseCamera;
+use crate::app::scene::{Camera, ChaseCamera};
 use crate::app::screens::garage::Garage;
 use crate::app::screens::results::Results;
 use crate::live::Role;
 use shunt_game::{
-    Ballot, Body, CupRow, CupStage, CupTable, Entrant, GoalNotice, Horn, LinkState, Look,
-    MatchMode, MatchView, Notice, Phase, Profile, Rules, Scoreboard, Share, Standing, Team,
-    VehicleClass,
+    Ballot, Body, CupRow, CupStage, CupTable, Damage, Entrant, GoalNotice, Horn, LinkState, Look,
+    MatchMode, MatchView, Notice, Phase, Profile, Rules, Scoreboard, Share, Sight, Standing, Team,
+    VehicleClass, View,
 };
 use shunt_net::PlayerId;
-use shunt_sim::{Kind, MapId, MotionExt};
+use shunt_sim::{Kind, Layout, MapId, MotionExt};
 
 const RUNNING: Phase = Phase::Running { elapsed_s: 80.0, left_s: 100.0 };
 const OVER: Phase = Phase::Over { for_s: 3.0 };
@@ -28,18 +28,17 @@ pub(super) fn all() -> Vec<Example> {
     let opening = Phase::Running { elapsed_s: 2.0, left_s: 98.0 };
     let countdown = Phase::Countdown { left_s: 4.5 };
     let outside = |view: &mut MatchView| view.time_to_return_s = Some(2.5);
-    let mut watching = playing(MatchMode::Knockout, RUNNING, 6, |_| {});
-    watching.match_state.spectator.watched = Some(PlayerId(4));
     let mut examples = vec![
         hud("mode-last-seconds", playing(MatchMode::Derby, ending, 6, |_| {})),
         hud("mode-outside", playing(MatchMode::Derby, RUNNING, 6, outside)),
         hud("mode-shields", playing(MatchMode::Knockout, opening, 6, |_| {})),
-        hud("mode-watching", watching),
+        hud("mode-out", out()),
         hud("link-lost", playing(MatchMode::Knockout, RUNNING, 6, cut_off(21.0))),
         hud("link-given-up", playing(MatchMode::Derby, RUNNING, 6, cut_off(0.0))),
         hud("link-back", playing(MatchMode::Race, RUNNING, 6, reunited)),
         results("link-lost-results", playing(MatchMode::Derby, OVER, 6, cut_off(21.0))),
         hud("mode-goal", playing(MatchMode::Football, RUNNING, 6, scored)),
+        hud("mode-goal-replay", goal_replay()),
         hud("mode-cup-countdown", playing(MatchMode::Race, countdown, 6, in_cup(2))),
         results("mode-results-football", playing(MatchMode::Football, OVER, 8, scored)),
         results("mode-results-knockout", playing(MatchMode::Knockout, OVER, 6, |_| {})),
@@ -105,10 +104,48 @@ fn reunited(view: &mut MatchView) {
     view.notices = vec![(2.0, Notice::RoundsDiscarded), (1.0, Notice::Returned("Ada".into()))];
 }
 
+fn out() -> Context {
+    let (mut context, map) =
+        (playing(MatchMode::Knockout, RUNNING, 6, |_| {}), MapId::Stadium.load_caged());
+    let (arena, view) =
+        (map.arena(Kind::Car).clone(), context.view.as_mut().expect("it is driving"));
+    for (slot, vehicle) in (0..).zip(&mut view.vehicles) {
+        vehicle.motion = map.start(vehicle.kind, Layout::Derby, slot);
+        vehicle.damage = Damage::new([0; 4], Damage::WRECK_LEVEL - slot);
+    }
+    view.map = map;
+    let sight = Sight { position: arena.centre + Vec3::X * 5.0, loaded: 0.7 };
+    context.camera = Camera::overhead(view, sight.position);
+    (round_of(&mut context).sight, round_of(&mut context).arena) = (Some(sight), Some(arena));
+    context
+}
+
+/// The ball has flown into the red goal, 4 s ago.
+fn goal_replay() -> Context {
+    let phase = Phase::Running { elapsed_s: 83.0, left_s: 100.0 };
+    let mut context = playing(MatchMode::Football, phase, 6, scored);
+    let mut view = parked::view_on(MapId::Stadium, &[Kind::Car; 2]);
+    let (pitch, velocity) = (view.map.pitch.expect("it has a pitch"), Vec3::new(-20.0, 0.0, 6.0));
+    for frame in -80..=15 {
+        view.time = f64::from(frame) / 30.0;
+        let ball = &mut view.props[pitch.ball].motion;
+        ball.position = pitch.goal(0) + Vec3::Y * 2.0 + velocity * view.time as f32;
+        ball.velocity = velocity;
+        context.match_state.crashes.handle_frame(&view, 1, true);
+    }
+    Context { view: Some(View { time: 4.0, ..view }), ..context }
+}
+
 fn scored(view: &mut MatchView) {
-    let goal = GoalNotice { team: Team::Red, scorer: Some("Дмитрий".into()), time_s: 79.0 };
-    let (own, ball) = (Team::Red, Vec3::ZERO);
-    view.football = Some(Scoreboard { goals: [12, 10], own, ball, latest: Some(goal) });
+    let goal = |index: u8| {
+        let (team, time_s) = (Team::ALL[usize::from(index % 2)], 79.0);
+        let scorer = ["Дмитрий", "Wwwwwwwwwwwwwwww", "Ada"].get(usize::from(index % 5));
+        let played_s = f64::from(index) * 7.0;
+        GoalNotice { team, scorer: scorer.map(|&name| name.into()), time_s, played_s }
+    };
+    let (own, ball, scored) = (Team::Red, Vec3::ZERO, (0..22).map(goal).collect());
+    let (goals, full_time_s) = ([11, 11], 345.0);
+    view.football = Some(Scoreboard { goals, own, ball, scored, full_time_s, crossing: None });
 }
 
 /// The second and the third are level.

@@ -42,7 +42,7 @@ impl Flash {
         let outside = view.time_to_return_s.map(|left_s| {
             Self::new("Back to the arena!", 5.5, BAD).over(format!("Wrecked in {}", left_s.ceil()))
         });
-        let football = view.football.as_ref().and_then(|board| football(view, board, elapsed_s));
+        let football = view.football.as_ref().and_then(|board| football(board, elapsed_s));
         let last_seconds = view.last_seconds().map(|left| Self::new(left, 11.0, ACCENT));
         (football.or(wreck).or(outside).or(last_seconds))
             .or((elapsed_s < FLASH_S / 2.0).then(|| Self::new("GO!", 14.0, GOOD)))
@@ -93,18 +93,18 @@ fn shields(view: &MatchView, elapsed_s: f64) -> Option<Flash> {
     }
 }
 
-fn football(view: &MatchView, board: &Scoreboard, elapsed_s: f64) -> Option<Flash> {
-    let extra_s = elapsed_s - f64::from(view.round.1.length_s);
-    match board.latest.as_ref().map(|goal| (goal, elapsed_s - goal.time_s)) {
-        Some((goal, ..CELEBRATION_S)) => {
+fn football(board: &Scoreboard, elapsed_s: f64) -> Option<Flash> {
+    let is_fresh = |time_s: f64| (0.0..2.0 * FLASH_S).contains(&(elapsed_s - time_s));
+    match (board.stoppage(elapsed_s), &board.crossing) {
+        (Some((goal, ..CELEBRATION_S)), _) => {
             let caption = goal.scorer.as_deref().unwrap_or("Own goal");
             Some(Flash::new("GOAL!", 12.0, Colour::paint(goal.team as u8)).over(caption))
         }
-        Some((_, age_s)) if age_s < CELEBRATION_S + FLASH_S => {
-            Some(Flash::new("Kick-off", 6.0, Colour::WHITE))
-        }
-        _ => (0.0..2.0 * FLASH_S)
-            .contains(&extra_s)
+        (Some(_), _) => Some(Flash::new("Kick-off", 6.0, Colour::WHITE)),
+        (_, Some((name, team, time_s))) if is_fresh(*time_s) => Some(
+            Flash::new(name, 5.0, Colour::paint(*team as u8)).over(format!("moves to {team:?}")),
+        ),
+        _ => is_fresh(board.full_time_s)
             .then(|| Flash::new("Extra time", 6.0, ACCENT).over("The next goal wins")),
     }
 }

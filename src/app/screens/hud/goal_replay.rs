@@ -1,0 +1,79 @@
+//! Each goal again, while everyone is held for the kick-off.
+//!
+//! It is part of the HUD and no screen of its own, so a thumb that stays on a pedal still counts.
+
+use glam::Vec3;
+
+use crate::app::colour::Colour;
+use crate::app::context::Context;
+use crate::app::crash_clip::Footage;
+use crate::app::scene::Camera;
+use crate::app::screens::replay::{captions, name};
+use crate::app::shot::Shot;
+use crate::app::ui::Ui;
+use crate::app::ui::theme::ACCENT;
+use shunt_game::{CELEBRATION_S, Phase, REPLAY_S, View};
+
+/// It starts this long before the goal, and plays at half speed from the second.
+const LEAD_S: [f64; 2] = [2.6, 0.4];
+/// How much it needs after the goal.
+const TAIL_S: f64 = (REPLAY_S - LEAD_S[0] - LEAD_S[1]) / 2.0;
+const DISTANCE_M: f32 = 17.0;
+
+#[derive(Default)]
+pub(super) struct GoalReplay {
+    footage: Option<Footage>,
+    /// The moment last shown.
+    shown: Option<f64>,
+}
+
+impl GoalReplay {
+    /// `None` unless it has taken the screen. It keeps to the round's clock, so all see it together.
+    pub(super) fn frame(&mut self, ui: &mut Ui, context: &mut Context) -> Option<()> {
+        let (state, now) = (&context.match_state, context.view.as_ref()?.time);
+        let round = state.view.as_ref()?;
+        let Phase::Running { elapsed_s, .. } = round.phase else { return None };
+        let stoppage = round.football.as_ref()?.stoppage(elapsed_s);
+        let (goal, age_s) =
+            stoppage.filter(|it| (TAIL_S..CELEBRATION_S + REPLAY_S).contains(&it.1))?;
+        // One that is older is of an earlier goal.
+        if self.footage.as_ref().is_none_or(|it| now - it.time > age_s + 1.0) {
+            *self = Self { footage: state.crashes.footage(now - age_s, LEAD_S[0]), shown: None };
+        }
+        let played_s = Some(age_s - CELEBRATION_S).filter(|&it| it >= 0.0)?;
+        // A player who was in a menu has missed the build-up.
+        let footage = self.footage.as_ref().filter(|it| it.span()[0] < it.time - LEAD_S[1])?;
+        let slowed_s = (played_s - LEAD_S[0] + LEAD_S[1]).max(0.0) / 2.0;
+        let time = footage.time - LEAD_S[0] + played_s - slowed_s;
+        let since = self.shown.replace(time);
+        let view = footage.view_at(time, since.unwrap_or(time));
+
+        let pitch = view.map.pitch?;
+        let ball = |view: &View| Some(view.props.get(pitch.ball)?.motion);
+        let net = pitch.goal(goal.team.rival() as usize);
+        // From behind the shot, and never from behind the goal.
+        let ways = [ball(&footage.view_at(footage.time - 1.0, f64::MAX))?.position, pitch.centre];
+        let back: Vec3 = ways.iter().map(|&it| (it - net).with_y(0.0).normalize_or_zero()).sum();
+        let offset = (back.normalize_or(Vec3::Z) + Vec3::Y * 0.3) * DISTANCE_M;
+        let camera = Camera::watching(&view.map, ball(&view)?.position, offset);
+
+        let scorer = goal.scorer.as_ref().map(|scorer| name(scorer, goal.team as u8));
+        let speed = ball(&footage.view_at(footage.time - 0.1, f64::MAX))?.velocity.length() * 3.6;
+        let speed = (format!("at {speed:.0} km/h"), ACCENT);
+        let words = match scorer {
+            Some(scorer) => vec![scorer, ("scores".into(), Colour::WHITE), speed],
+            None => vec![("Own goal".into(), Colour::WHITE), speed],
+        };
+        captions(ui, "Replay", &words, played_s / REPLAY_S);
+        let (step_s, is_cut) = ((time - since.unwrap_or(time)).max(0.0) as f32, since.is_none());
+        context.shots.push(Shot {
+            view,
+            camera,
+            replicas: Vec::new(),
+            step_s,
+            is_cut,
+            podium: None,
+        });
+        Some(())
+    }
+}
