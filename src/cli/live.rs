@@ -263,7 +263,7 @@ fn run_headless(launch: Launch) -> Result<Measured, live::Error> {
     if let Some(address) = live.lan.as_ref().map(Lan::address).filter(|_| is_host) {
         eprintln!("hosting at {address}");
     }
-    let (mut next_frame, mut said) = (Instant::now(), <[String; 7]>::default());
+    let (mut next_frame, mut said) = (Instant::now(), <[String; 8]>::default());
     for frame in (0..COMMENT_EVERY_FRAMES).cycle() {
         live.frame(Controls::default())?;
         if live.is_over() {
@@ -285,7 +285,7 @@ fn run_headless(launch: Launch) -> Result<Measured, live::Error> {
 }
 
 /// What a screen would show. Each line is printed when it changes.
-fn commentary(live: &Live) -> [Option<String>; 7] {
+fn commentary(live: &Live) -> [Option<String>; 8] {
     let (view, lan) = (live.game.match_view(), live.lan.as_ref());
     [
         lan.and_then(Lan::invitation).filter(|_| view.is_some()).map(|invitation| match invitation
