@@ -124,8 +124,8 @@ fn blurb(mode: MatchMode) -> &'static str {
 
 fn about_the_cup(ui: &mut Ui, rect: Rect) {
     let steps = [
-        (Icon::Flag, "Drawn afresh", "Mode, map and vehicle"),
-        (Icon::Target, "You vote", "For each next round"),
+        (Icon::Reset, "Drawn afresh", "Mode, map and vehicle"),
+        (Icon::Up, "You vote", "For each next round"),
         (Icon::Trophy, "The podium", "Awards and new looks"),
     ];
     for (card, (icon, title, text)) in rect.grid(steps.len(), 1).zip(steps) {

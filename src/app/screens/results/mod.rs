@@ -120,7 +120,8 @@ impl Results {
                 Page::First | Page::Lists => area,
             };
             if index == 1 {
-                ui.canvas.rounded(area.inset(-1.0, -0.5), CORNER, ACCENT.faded(0.22));
+                let backing = Rect { h: area.h.min(4.0 + 6.5 * rows.len() as f32), ..area };
+                ui.canvas.rounded(backing.inset(-1.0, -0.5), CORNER, ACCENT.faded(0.22));
             }
             let (mut heading, count) = (area.cut_top(2.8), rows.len());
             if page != Page::Whole(index) && table::shorten(&mut rows, area.h) {
@@ -166,9 +167,12 @@ impl Screen for Results {
             }
         }
         let (title, has_won) = title(view, finished);
-        let style = Text::HEADING.size(4.6).shadow();
+        let style = Text::HEADING.size(4.6);
+        if ceremony.is_some() {
+            ui.panel(Rect { w: heading.w.min(style.width(&title) + 3.0), ..heading });
+        }
         ui.label(
-            heading.inset(0.5, 0.0),
+            heading.inset(1.2, 0.0),
             &title,
             if has_won { style.colour(ACCENT) } else { style },
         );
@@ -224,11 +228,10 @@ impl Screen for Results {
     }
 }
 
-/// Like [`Ui::untitled_page`], but it shades only the top and the bottom of the scene.
+/// Like [`Ui::untitled_page`], but it shades only the bottom of the scene.
 fn clear_page(ui: &mut Ui) -> (Rect, Rect, bool) {
     let (whole, mut body) = (ui.display.whole().inset(-1.0, -1.0), ui.safe());
     let (dark, clear) = (INK.faded(0.8), INK.faded(0.0));
-    ui.canvas.gradient(Rect { h: 18.0, ..whole }, 0.0, dark, clear);
     ui.canvas.gradient(Rect { y: whole.bottom() - 26.0, h: 26.0, ..whole }, 0.0, clear, dark);
     let mut heading = body.cut_top(THUMB);
     let back = ui.icon_button(heading.cut_left(THUMB + 2.0), Icon::Left, Tone::Plain);

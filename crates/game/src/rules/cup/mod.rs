@@ -10,7 +10,7 @@ mod draw;
 use std::cmp::{Ordering, Reverse};
 
 use super::{Outcome, Phase, Standing};
-use crate::{CupStage, Entrant, MatchMode, Profile, Rules, Session, Share};
+use crate::{CupStage, Entrant, MatchMode, Profile, Record, Rules, Session, Share};
 use shunt_net::{PlayerId, ShortId};
 
 pub use awards::Award;
@@ -49,11 +49,11 @@ impl CupTable {
     /// `results` are those of the present round, or none until they are final.
     pub(crate) fn of(session: &Session, results: &[Standing], now: f64) -> Option<Self> {
         let stage = session.ledger().round()?.cup?;
-        let hardest_hit = |id: ShortId| {
+        let record = |id: ShortId| {
             let mut records = session.ledger().records();
-            records.find(|(owner, _)| owner.short() == id).map_or(0, |(_, it)| it.hardest_hit_kmh)
+            records.find(|(owner, _)| owner.short() == id).map(|(_, &it)| it).unwrap_or_default()
         };
-        let mut rows = rows_after(&stage, results, hardest_hit);
+        let mut rows = rows_after(&stage, results, record);
         for row in &mut rows {
             let seat = session.seats().find(|seat| seat.id.short() == row.total.id);
             row.player = seat.filter(|seat| seat.is_here()).map(|seat| seat.number);
@@ -73,7 +73,7 @@ impl CupTable {
 fn rows_after(
     stage: &CupStage,
     results: &[Standing],
-    hardest_hit: impl Fn(ShortId) -> u8,
+    record: impl Fn(ShortId) -> Record,
 ) -> Vec<CupRow> {
     let is_new = |it: &&Standing| stage.entrants().all(|entrant| entrant.id != it.id);
     let newcomer = |it: &Standing| Entrant { id: it.id, place: u8::MAX, ..Entrant::default() };
@@ -82,7 +82,7 @@ fn rows_after(
         let result = results.iter().find(|it| it.id == total.id);
         let gained = result.map_or(0, |it| POINTS[(it.place - 1).min(POINTS.len() - 1)]);
         total.points += gained;
-        result.inspect(|it| total.add_feats(it.outcome, hardest_hit(it.id)));
+        result.inspect(|it| total.add_feats(it.outcome, record(it.id)));
         let rank = (Reverse(total.points), result.map_or(usize::MAX, |it| it.place), total.place);
         ranked.push((rank, total, gained));
     }
@@ -102,14 +102,11 @@ fn rows_after(
 }
 
 impl Entrant {
-    fn add_feats(&mut self, outcome: Outcome, hardest_hit_kmh: u8) {
-        self.hardest_hit_kmh = self.hardest_hit_kmh.max(hardest_hit_kmh);
-        match outcome {
-            Outcome::Scored { wrecks, .. } | Outcome::Lasted { wrecks, .. } => {
-                self.wrecks = self.wrecks.saturating_add(wrecks.try_into().unwrap_or(u8::MAX));
-            }
-            Outcome::Played { goals, .. } => self.goals = self.goals.saturating_add(goals),
-            Outcome::Finished { .. } | Outcome::Unfinished { .. } => {}
+    fn add_feats(&mut self, outcome: Outcome, record: Record) {
+        self.hardest_hit_kmh = self.hardest_hit_kmh.max(record.hardest_hit_kmh);
+        self.wrecks = self.wrecks.saturating_add(record.wrecks.try_into().unwrap_or(u8::MAX));
+        if let Outcome::Played { goals, .. } = outcome {
+            self.goals = self.goals.saturating_add(goals);
         }
     }
 }
@@ -170,7 +167,9 @@ mod tests {
                 outcome: Outcome::Finished { time_ms: 1 },
                 best_lap_ms: None,
             };
-            rows = rows_after(&stage, &Vec::from_iter((0..).zip(*places).map(result)), |_| 0);
+            rows = rows_after(&stage, &Vec::from_iter((0..).zip(*places).map(result)), |_| {
+                Record::default()
+            });
             stage = stage.next(0, rows.iter().map(|row| row.total));
         }
         rows.iter()
