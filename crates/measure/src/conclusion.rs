@@ -35,6 +35,13 @@ impl BenchmarkResult {
         spoilt.into_iter().chain(self.dropouts.clone()).reduce(|all, next| all + " " + &next)
     }
 
+    /// Against the methods that it ran, other than `hybrid`.
+    pub(crate) fn other_conclusions(&self) -> impl Iterator<Item = String> {
+        let rivals =
+            self.phases.iter().filter(|it| ["interpolate", "spring"].contains(&&it.name[..]));
+        rivals.map(|rival| self.conclusion(&rival.name))
+    }
+
     /// How `shunt` compares with a `rival` method. It claims a difference only if that stands out
     /// from the noise, and a likeness only if the noise is too small to hide one.
     pub fn conclusion(&self, rival: &str) -> String {

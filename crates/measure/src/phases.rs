@@ -194,11 +194,11 @@ impl Rounds<'_> {
         let mut costs: Costs = std::array::from_fn(|cost| {
             let mean = combine(cost, self.readings(name, cost).into_values().collect())?
                 .at_least(COSTS[cost].resolution / seconds);
-            // The error comes in bursts, so its margin can exceed a mean that is well worth knowing.
-            if cost == ERROR {
-                Ok(mean)
-            } else {
+            // Errors and traffic come in bursts, so a mean is worth showing even under its margin.
+            if cost == POWER {
                 mean.beyond_noise().or(Err(Unavailable::TooShort))
+            } else {
+                Ok(mean)
             }
         });
         costs[DRAIN] = self.drain.percent_an_hour_at(costs[POWER]);

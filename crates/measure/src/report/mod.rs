@@ -56,14 +56,11 @@ impl Report {
     pub fn to_html(&self) -> String {
         let mut page = Page::new("Shunt: accuracy, bandwidth and battery");
         for DeviceBenchmark { label, result, .. } in &self.benchmarks {
-            page.heading(format!("Result on {label}"));
+            page.heading(format!("Result: {label}"));
             result.caveats().inspect(|caveats| _ = page.warning(caveats));
             page.subheading(result.conclusion("hybrid"));
             page.raw(result.charts().map(|chart| chart.to_svg()).concat());
-            let rivals = result.phases.iter().map(|phase| &phase.name[..]);
-            for rival in rivals.filter(|name| ["interpolate", "spring"].contains(name)) {
-                page.paragraph(result.conclusion(rival));
-            }
+            result.other_conclusions().for_each(|text| _ = page.paragraph(text));
         }
         if !self.benchmarks.is_empty() {
             page.paragraph(format!(
@@ -101,6 +98,7 @@ impl Report {
             text += &format!("{label}: {}\n", result.conclusion("hybrid"));
             text += &result.caveats().map_or("\n".into(), |caveats| caveats + "\n\n");
             text.extend(result.charts().map(|chart| chart.to_string()));
+            text.extend(result.other_conclusions().map(|conclusion| conclusion + "\n"));
             text += "\n";
         }
         if !self.benchmarks.is_empty() {
