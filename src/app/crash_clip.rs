@@ -9,9 +9,9 @@ use shunt_game::{ImpactView, VehicleView, View};
 
 /// A clip runs from this long before the hit to this long after it.
 pub(crate) const CLIP_S: [f64; 2] = [1.0, 1.6];
-/// Enough for the build-up to a goal.
-const RECENT_S: f64 = 3.4;
-/// Frames that come sooner share a place, so the buffer holds at most 239.
+/// Enough for the shot before a slow goal.
+const RECENT_S: f64 = 7.0;
+/// Frames that come sooner share a place, so the buffer holds at most 491.
 const LEAST_GAP_S: f64 = 1.0 / 70.0;
 /// A hit that changes the vehicles' relative velocity by less is not worth a replay.
 const LEAST_M_PER_S: f32 = 5.0;
@@ -116,6 +116,17 @@ impl Footage {
         [0, self.frames.len() - 1].map(|index| self.frames[index].time)
     }
 
+    /// The last frame before its moment in which a prop gained over `m_per_s` along the ground.
+    pub(crate) fn last_strike(&self, prop: usize, m_per_s: f32) -> Option<&View> {
+        let speed = |view: &View| {
+            view.props.get(prop).map_or(0.0, |it| it.motion.velocity.with_y(0.0).length())
+        };
+        let is_strike = |pair: &&[Rc<View>]| {
+            pair[1].time < self.time && speed(&pair[1]) > speed(&pair[0]) + m_per_s
+        };
+        self.frames.windows(2).rfind(is_strike).map(|pair| &*pair[1])
+    }
+
     /// The screen at `time`, with all that happened after `since`.
     pub(crate) fn view_at(&self, time: f64, since: f64) -> View {
         let next = self.frames.partition_point(|frame| frame.time <= time);
@@ -152,7 +163,7 @@ mod tests {
             view.impacts =
                 now.map(|&(_, strength)| ImpactView { player, other, point, strength }).collect();
             recorder.handle_frame(&view, 1, view.time < running_s);
-            assert!(recorder.recent.len() <= 239);
+            assert!(recorder.recent.len() <= 491);
         }
         recorder
     }

@@ -66,7 +66,7 @@ impl Camera {
     pub(crate) fn overhead(view: &View, spot: Vec3) -> Self {
         let arena = view.map.arena(view.vehicles.first().map_or(Kind::Car, |own| own.kind));
         let target = arena.centre.lerp(spot, (arena.radius / 60.0).min(0.9));
-        let height_m = (1.7 * arena.radius).min(48.0);
+        let height_m = (1.7 * arena.radius).min(40.0);
         Self::new(target + vec3(0.0, 1.0, 0.7) * height_m, target, 0.8)
     }
 
@@ -196,6 +196,9 @@ impl ChaseCamera {
         let cramped = (1.0 - eye.xz().distance(anchor.xz()) / distance).clamp(0.0, 1.0);
         let eye = eye + Vec3::Y * cramped * 0.5 * chase.height;
         let target = anchor + Vec3::Y * chase.aim + facing * cramped * cramped * 0.06 * distance;
+        // It looks up and widens for a high ball, which would be behind the scoreboard.
+        let raised = self.ball.map_or(0.0, |_| self.slope.clamp(0.0, 0.5));
+        let target = target + Vec3::Y * raised * 0.45 * distance;
         let punch = PUNCH_RAD * self.shake * self.shake * (self.shake_s * 20.0).min(1.0);
         Camera {
             eye: in_sight(map, motion.position, eye),
@@ -204,7 +207,7 @@ impl ChaseCamera {
             field_of_view_rad: FIELD_OF_VIEW[0]
                 + FIELD_OF_VIEW[1] * self.speed_share
                 + KICK_RAD * self.kick
-                + 0.7 * cramped
+                + 0.7 * cramped.max(raised)
                 - punch,
             shift: Vec2::ZERO,
         }
@@ -353,7 +356,7 @@ mod tests {
             let camera = (0..120).map(|_| chase.follow(&view, 0.016)).last().unwrap();
             for shown in [own, own + way].map(|it| camera.project(it, SCREEN).unwrap()) {
                 assert!(
-                    (shown - SCREEN / 2.0).abs().cmplt(vec2(0.2, 0.48)).all(),
+                    (shown - vec2(1.0, 0.55)).abs().cmplt(vec2(0.2, 0.38)).all(),
                     "{way}: {shown}"
                 );
             }

@@ -89,10 +89,10 @@ impl Screen for Lobby {
             }
         }
         for (line, member) in lines(body, view.members.len()).zip(&view.members) {
-            if let Some(side) = member.side.filter(|_| picks_sides) {
-                ui.canvas.rounded(line, 0.9, Colour::paint(side as u8).faded(0.8));
-            }
             member_line(ui, line, member, has_next_round(view));
+            if let Some(side) = member.side.filter(|_| picks_sides) {
+                ui.canvas.outline(line, 0.9, 0.3, Colour::paint(side as u8));
+            }
         }
         link::notices(ui, view);
         next

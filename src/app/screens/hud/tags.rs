@@ -17,7 +17,7 @@ const GAUGE: [f32; 2] = [11.0, 1.5];
 const WIDEST: f32 = 24.0;
 
 /// Draw them last, as they keep off whatever is there. A replica that has a report shows its mode.
-/// In a fight, each has its vehicle's health over it, and `shields` says whether those are up.
+/// In a fight, only runners have one, with their health over it, and `shields` says whether those are up.
 pub(crate) fn draw(
     ui: &mut Ui,
     view: &View,
@@ -30,6 +30,7 @@ pub(crate) fn draw(
         .vehicles
         .iter()
         .skip(1)
+        .filter(|other| shields.is_none() || !other.damage.is_wreck())
         .map(|other| (other.motion.position.distance(camera.eye), other))
         .collect();
     others.sort_by(|a, b| a.0.total_cmp(&b.0));

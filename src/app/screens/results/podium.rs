@@ -55,7 +55,7 @@ pub(super) fn score(ui: &mut Ui, rect: Rect, board: &Scoreboard) {
             let mut line = Rect { y: column.y + row as f32 * LINE, h: LINE, ..column };
             ui.label(line.cut_left(5.8), &clock(goal.played_s), Text::SMALL.right());
             let style = Text::SMALL.colour(Colour::WHITE).may_shorten();
-            ui.label(line, goal.scorer.as_deref().unwrap_or("Own goal"), style);
+            ui.label(line, goal.scorer.as_deref().unwrap_or("(own)"), style);
         }
     }
 }

@@ -138,13 +138,13 @@ fn goal_replay() -> Context {
 
 fn scored(view: &mut MatchView) {
     let goal = |index: u8| {
-        let (team, time_s) = (Team::ALL[usize::from(index % 2)], 79.0);
+        let (team, time_s) = (Team::ALL[usize::from(index % 2 == 1 && index > 1)], 79.0);
         let scorer = ["Дмитрий", "Wwwwwwwwwwwwwwww", "Ada"].get(usize::from(index % 5));
         let played_s = f64::from(index) * 7.0;
         GoalNotice { team, scorer: scorer.map(|&name| name.into()), time_s, played_s }
     };
     let (own, ball, scored) = (Team::Red, Vec3::ZERO, (0..22).map(goal).collect());
-    let (goals, full_time_s) = ([11, 11], 345.0);
+    let (goals, full_time_s) = ([12, 10], 345.0);
     view.football = Some(Scoreboard { goals, own, ball, scored, full_time_s, crossing: None });
 }
 
