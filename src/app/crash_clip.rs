@@ -192,6 +192,18 @@ mod tests {
     }
 
     #[test]
+    fn the_shot_before_a_slow_goal_is_found_and_not_a_bounce_or_a_later_kick() {
+        let (mut recorder, mut view) = (CrashRecorder::default(), parked::view(&[Kind::Car]));
+        let (shot, bounce) = (Vec3::X * 9.0, Vec3::new(8.0, 14.0, 0.0));
+        for (time, velocity) in (0u8..).zip([Vec3::ZERO, shot, shot, bounce, bounce, shot * 3.0]) {
+            (view.time, view.props[0].motion.velocity) = (time.into(), velocity);
+            recorder.handle_frame(&view, 1, true);
+        }
+        let footage = recorder.footage(4.5, f64::INFINITY).unwrap();
+        assert_eq!(footage.last_strike(0, 3.0).map(|it| it.time), Some(1.0));
+    }
+
+    #[test]
     fn slow_playback_moves_smoothly_and_shows_the_hit_once() {
         let crash = recorded(30, &[(2, 9.0)], 12.0).biggest.unwrap().footage;
         let mut impacts = 0;

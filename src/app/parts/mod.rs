@@ -10,5 +10,6 @@ pub(crate) mod options;
 pub(crate) mod overview;
 pub(crate) mod player_list;
 pub(crate) mod ready;
+pub(crate) mod replay;
 pub(crate) mod vehicle_picker;
 pub(crate) mod wording;

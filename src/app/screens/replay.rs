@@ -7,11 +7,12 @@ use glam::{Quat, Vec3};
 use crate::app::colour::Colour;
 use crate::app::context::Context;
 use crate::app::crash_clip::Crash;
+use crate::app::parts::replay::{captions, name};
 use crate::app::route::{Route, Screen, Transition};
 use crate::app::scene::Camera;
 use crate::app::shot::Shot;
-use crate::app::ui::theme::{ACCENT, INK};
-use crate::app::ui::{GAP, Rect, THUMB, Text, Tone, Typed, Ui};
+use crate::app::ui::theme::ACCENT;
+use crate::app::ui::{THUMB, Tone, Typed, Ui};
 use shunt_game::{Phase, View};
 
 /// The speed of playback at the hit, and well before and after it. A whole clip takes 5 s.
@@ -96,29 +97,4 @@ fn camera(crash: &Crash, view: &View, back: Vec3) -> Camera {
     let size_m = crash.vehicles.iter().map(|it| it.kind.spec().radius).sum::<f32>();
     let distance_m = 2.0 + 1.6 * size_m + 0.55 * by.distance(victim);
     Camera::watching(&view.map, by.midpoint(victim), (back + Vec3::Y * 0.38) * distance_m)
-}
-
-pub(super) fn name(name: &str, paint: u8) -> (String, Colour) {
-    (name.into(), Colour::paint(paint).mix(Colour::WHITE, 0.35))
-}
-
-/// A title at the top, and a line of words over a bar that shows the `share` that has been played.
-pub(super) fn captions(ui: &mut Ui, title: &str, words: &[(String, Colour)], share: f64) {
-    let (mut free, style) = (ui.safe(), Text::BUTTON.size(4.2).colour(ACCENT));
-    let panel = free.cut_top(THUMB).cut_left(style.width(title) + 5.0);
-    ui.panel(panel);
-    ui.label(panel, title, style);
-
-    let rect = free.cut_bottom(THUMB).centred(84.0, THUMB);
-    ui.canvas.rounded(rect, 1.0, INK.faded(0.8));
-    let bar = rect.inset(1.0, 0.0);
-    let played = Rect::new(bar.x, bar.bottom() - 1.0, bar.w * share as f32, 0.5);
-    ui.canvas.rounded(played, 0.2, ACCENT);
-    let style = Text::BUTTON.size(3.8).may_shorten();
-    let width = |text: &str| style.width(text).min(rect.w * 0.28);
-    let mut line =
-        rect.centred(words.iter().map(|it| width(&it.0) + GAP).sum::<f32>() - GAP, rect.h);
-    for (text, colour) in words {
-        ui.label(line.cut_left(width(text)), text, style.colour(*colour));
-    }
 }

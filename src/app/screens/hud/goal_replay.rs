@@ -7,8 +7,8 @@ use glam::Vec3;
 use crate::app::colour::Colour;
 use crate::app::context::Context;
 use crate::app::crash_clip::Footage;
+use crate::app::parts::replay::{captions, name};
 use crate::app::scene::Camera;
-use crate::app::screens::replay::{captions, name};
 use crate::app::shot::Shot;
 use crate::app::ui::Ui;
 use crate::app::ui::theme::ACCENT;
@@ -74,15 +74,8 @@ impl GoalReplay {
             None => vec![("Own goal".into(), Colour::WHITE), speed],
         };
         captions(ui, "Replay", &words, played_s / REPLAY_S);
-        let (step_s, is_cut) = ((time - since.unwrap_or(time)).max(0.0) as f32, since.is_none());
-        context.shots.push(Shot {
-            view,
-            camera,
-            replicas: Vec::new(),
-            step_s,
-            is_cut,
-            podium: None,
-        });
+        let step_s = (time - since.unwrap_or(time)).max(0.0) as f32;
+        context.shots.push(Shot { is_cut: since.is_none(), ..Shot::new(view, camera, step_s) });
         Some(())
     }
 }

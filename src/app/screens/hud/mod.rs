@@ -46,7 +46,9 @@ impl Screen for Hud {
         let Some(view) = context.view.clone() else { return joining::frame(ui, context) };
         let Some(own) = view.vehicles.first() else { return Transition::Stay };
         if self.goal_replay.frame(ui, context).is_some() {
-            let is_paused = ui.was_typed(Typed::Back);
+            let corner = ui.safe().cut_top(THUMB).cut_right(THUMB);
+            let is_paused =
+                ui.icon_button(corner, Icon::Pause, Tone::Glass) || ui.was_typed(Typed::Back);
             return if is_paused { Transition::Open(Route::Pause) } else { Transition::Stay };
         }
         let sight = context.match_state.sight();
