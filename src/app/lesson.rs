@@ -5,8 +5,8 @@ use glam::Vec3Swizzles;
 use shunt_game::View;
 use shunt_sim::MotionExt;
 
-/// In metres a second. A slide charges the boost from about this speed.
-const UNDER_WAY: f32 = 10.0;
+/// In metres a second. A slide begins to charge the boost at this speed.
+const UNDER_WAY: f32 = 8.0;
 /// Between the nose and the way of travel.
 const SLIDE_RAD: f32 = 0.2;
 /// A hit counts if it changes the player's velocity by this many metres a second.
@@ -42,11 +42,12 @@ pub(crate) struct Lesson {
     pub age_s: f32,
     /// For how long the player has done what the step asks.
     kept_up_s: f32,
+    was_fast: bool,
 }
 
 impl Lesson {
     pub(crate) fn at(step: Step, is_first_drive: bool) -> Self {
-        Self { step, is_first_drive, did_well: false, age_s: 0.0, kept_up_s: 0.0 }
+        Self { step, is_first_drive, did_well: false, age_s: 0.0, kept_up_s: 0.0, was_fast: false }
     }
 
     /// Returns the step that has just begun.
@@ -62,10 +63,14 @@ impl Lesson {
         };
         let mut hits =
             view.impacts.iter().filter(|it| it.player == own.player && it.other.is_some());
-        let has_rammed = self.step == Step::Ram && hits.any(|hit| hit.strength > HARD_HIT);
+        // A hit takes the speed away, so it is the speed of the frame before that counts.
+        let was_fast = std::mem::replace(&mut self.was_fast, is_fast);
         self.age_s += dt_s;
         self.kept_up_s += if is_doing { dt_s } else { 0.0 };
-        let did_well = has_rammed || self.kept_up_s > KEPT_UP_S;
+        let did_well = match self.step {
+            Step::Ram => was_fast && hits.any(|hit| hit.strength > HARD_HIT),
+            _ => self.kept_up_s > KEPT_UP_S,
+        };
         (did_well || self.age_s > STEPS[self.step as usize].1).then(|| {
             *self =
                 Self { did_well, ..Self::at(STEPS[self.step as usize + 1].0, self.is_first_drive) };
@@ -119,15 +124,14 @@ mod tests {
     }
 
     #[test]
-    fn only_a_hard_hit_on_a_vehicle_is_a_ram() {
+    fn only_a_hard_hit_that_the_player_brings_to_a_vehicle_is_a_ram() {
         let mut view = parked::view(&[Kind::Car; 2]);
-        let [player, rival] = [0, 1].map(|at| view.vehicles[at].player);
-        let ends =
-            [(None, 9.0), (Some(rival), 1.0), (Some(rival), 4.0)].map(|(other, strength)| {
-                view.impacts =
-                    vec![ImpactView { player, other, point: Default::default(), strength }];
-                Lesson::at(Step::Ram, true).follow(&view, 0.1)
-            });
-        assert_eq!(ends, [None, None, Some(Step::Done)]);
+        let (player, rival) = (view.vehicles[0].player, Some(view.vehicles[1].player));
+        let hits = [(true, None, 9.0), (true, rival, 1.0), (false, rival, 9.0), (true, rival, 4.0)];
+        let ends = hits.map(|(was_fast, other, strength)| {
+            view.impacts = vec![ImpactView { player, other, point: Default::default(), strength }];
+            Lesson { was_fast, ..Lesson::at(Step::Ram, true) }.follow(&view, 0.1)
+        });
+        assert_eq!(ends, [None, None, None, Some(Step::Done)]);
     }
 }

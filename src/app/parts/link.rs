@@ -22,7 +22,7 @@ pub(crate) fn lost(view: &MatchView) -> Option<String> {
     }
 }
 
-/// The latest two, over whatever else is drawn.
+/// The latest two. They take a clear place near the top, off the vehicle, or else cover what is low down.
 pub(crate) fn notices(ui: &mut Ui, view: &MatchView) {
     let is_fresh =
         |(age_s, it): &&(f64, Notice)| *age_s < if it.is_loss() { LOSS_S } else { NEWS_S };
@@ -32,8 +32,10 @@ pub(crate) fn notices(ui: &mut Ui, view: &MatchView) {
     free.cut_bottom(FROM_BOTTOM);
     for notice in fresh.into_iter().rev().take(2) {
         let (text, style) = (notice.to_string(), Text::BODY.size(2.7).centre().may_shorten());
-        let row = free.cut_bottom(LINE_HEIGHT);
-        let line: Rect = row.centred(style.width(&text) + 4.0, row.h);
+        let fitted = |row: Rect| row.centred(style.width(&text) + 4.0, LINE_HEIGHT);
+        let mut high = Rect { h: 28.0, ..ui.safe() }.grid(1, 5).skip(2).map(fitted);
+        let clear = high.find(|&line| ui.canvas.is_clear(line));
+        let line = clear.unwrap_or_else(|| fitted(free.cut_bottom(LINE_HEIGHT)));
         ui.floating(|ui| {
             ui.canvas.rounded(line, CORNER, INK.faded(0.85));
             ui.label(line, &text, if notice.is_loss() { style.colour(ACCENT) } else { style });

@@ -24,13 +24,14 @@ impl Screen for Pause {
                 Text::SMALL.centre(),
             );
         }
-        let mut rows = body.grid(1, 3 + usize::from(is_solo));
+        let has_round = is_solo && !context.lesson.is_some_and(|lesson| lesson.is_first_drive);
+        let mut rows = body.grid(1, 3 + usize::from(has_round));
         let mut row = || rows.next().unwrap_or_default();
         let mut next = Transition::back_if(ui.was_typed(Typed::Back) || ui.was_typed(Typed::Enter));
         if ui.menu_button(row(), Icon::Play, "Drive on", Tone::Primary) {
             next = Transition::Back;
         }
-        if is_solo && ui.menu_button(row(), Icon::Reset, "Restart", Tone::Plain) {
+        if has_round && ui.menu_button(row(), Icon::Reset, "Restart", Tone::Plain) {
             context.requests.push(Request::Match(MatchCommand::Start));
             next = Transition::Back;
         }

@@ -4,9 +4,10 @@ use crate::app::context::{Context, Request};
 use crate::app::driving::{Pad, Scheme};
 use crate::app::lesson::{Lesson, Step};
 use crate::app::model_file::{Cockpit, ModelFile};
+use crate::app::parts::link;
 use crate::app::ui::theme::{ACCENT, GOOD};
 use crate::app::ui::{Rect, THUMB, Text, Tone, Ui};
-use shunt_game::{Phase, View};
+use shunt_game::{MatchView, Phase, View};
 use shunt_sim::{Kind, Level};
 
 const RIVALS: usize = 3;
@@ -16,7 +17,8 @@ const PRAISE_S: f32 = 1.2;
 /// A lesson fills the wait before a round, and gives way to the round and to any trouble.
 pub(super) fn lesson_due(context: &Context, scheme: Scheme) -> Option<Lesson> {
     let state = &context.match_state;
-    let is_free = state.phase() == Some(Phase::Open) && state.trouble.is_none();
+    let is_waiting = |round: &MatchView| round.phase == Phase::Open && link::lost(round).is_none();
+    let is_free = state.view.as_ref().is_some_and(is_waiting) && state.trouble.is_none();
     context.lesson.filter(|_| is_free && matches!(scheme.cockpit, Cockpit::Pedals { .. }))
 }
 

@@ -144,9 +144,9 @@ impl Screen for Hud {
             }
         }
         context.shows_netcode_table = context.settings.overlay && has_table != is_tapped;
+        context.match_state.view.iter().for_each(|round| link::notices(ui, round));
         let health = shows_health.then_some(is_shielded);
         ui.floating(|ui| tags::draw(ui, &view, &context.camera, &context.replicas, health));
-        context.match_state.view.iter().for_each(|round| link::notices(ui, round));
         next
     }
 }

@@ -62,7 +62,8 @@ impl RoundHud {
             (Some(side), Phase::Running { .. })
                 if is_lost && !view.share.is_waiting() && view.is_leading() =>
             {
-                let is_tapped = ui.button(Rect { h: THUMB, ..side }, "New round", Tone::Primary);
+                // Not primary, or a gamepad's action button would press it.
+                let is_tapped = ui.button(Rect { h: THUMB, ..side }, "New round", Tone::Plain);
                 context.requests.extend(is_tapped.then_some(Request::Match(MatchCommand::Start)));
             }
             (Some(side), Phase::Running { .. }) if view.football.is_none() => {

@@ -274,14 +274,14 @@ fn a_gamepad_can_reach_every_control_on_every_screen() {
             ui.focus.step = way;
             screen.frame(ui, &mut context);
             ui.end();
-            ui.focus.on.expect(&name)
+            ui.focus.on
         };
-        let (mut reached, mut tried) = (vec![step(&mut ui, Vec2::ZERO)], 0);
+        let (mut reached, mut tried) = (Vec::from_iter(step(&mut ui, Vec2::ZERO)), 0);
         while let Some(&from) = reached.get(tried) {
             for way in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
                 ui.focus.on = Some(from);
                 let to = step(&mut ui, way);
-                reached.extend(Some(to).filter(|to| !reached.contains(to)));
+                reached.extend(to.filter(|to| !reached.contains(to)));
             }
             tried += 1;
         }

@@ -12,6 +12,7 @@ use shunt_game::{
 /// How long "GO!", a lap's time and a hit's points stay up.
 pub(super) const FLASH_S: f64 = 1.5;
 const CAPTION_HEIGHT: f32 = 3.6;
+const LARGE: f32 = 7.0;
 
 pub(super) struct Flash {
     text: String,
@@ -55,13 +56,12 @@ impl Flash {
         let room = banner.h - self.caption.as_ref().map_or(0.0, |_| CAPTION_HEIGHT + 1.2);
         let style = Text::HEADING.centre().shadow().may_shorten();
         let line = banner.cut_top(room.min(self.size * 1.3));
-        if let Some(caption) = &self.caption {
-            // Two lines are hard to read over a busy scene.
-            let w = style
-                .size(self.size.min(room))
-                .width(&self.text)
-                .max(style.size(3.2).width(caption));
-            let card = Rect { h: line.h + CAPTION_HEIGHT + 2.2, ..line };
+        // Only one line of large letters can be read over a busy scene.
+        if self.caption.is_some() || self.size < LARGE {
+            let (below, caption_w) = (self.caption.as_ref())
+                .map_or((0.0, 0.0), |it| (CAPTION_HEIGHT + 2.2, style.size(3.2).width(it)));
+            let w = style.size(self.size.min(room)).width(&self.text).max(caption_w);
+            let card = Rect { h: line.h + below, ..line };
             ui.canvas.rounded(card.centred(w + 5.0, card.h), CORNER, INK.faded(0.6));
         }
         ui.label(line, &self.text, style.size(self.size.min(room)).colour(self.colour));
