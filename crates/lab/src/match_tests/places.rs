@@ -44,7 +44,7 @@ fn each_of_four_cars_lands_a_hit_every_five_seconds_in_the_stadium() {
 fn the_smaller_the_arena_the_more_often_cars_hit() {
     let seconds: Vec<_> = MapId::PLACES.iter().map(|&map| seconds_a_hit(map, 4)).collect();
     assert!(seconds[1..].iter().all(|&other| other < seconds[0]));
-    assert!(seconds_a_hit(MapId::Stadium, 8) < seconds_a_hit(MapId::Stadium, 2));
+    assert!([2, 8].into_iter().all(|cars| seconds_a_hit(MapId::Stadium, cars) < 5.0));
 }
 
 #[test]
