@@ -96,12 +96,12 @@ pub(super) fn draw(ui: &mut Ui, area: Rect, view: &MatchView, rows: &[Row], ties
         let (mut room, style) = player_line(ui, line, row.profile, row.is_own);
         let small = style.size(LEGIBLE).right();
         let widest = |width: &dyn Fn(&Row) -> f32| rows.iter().map(width).fold(0.0, f32::max);
-        let mut place = room.cut_left(widest(&|it| style.width(&it.place.to_string())) + 0.8);
+        let mut place = room.cut_left(widest(&|it| style.width(&it.place.to_string())) + 1.4);
         if let Some(tie_break) = row.tie_break {
-            let mark = Rect::new(place.right() - 0.6, line.y, 1.8, line.h);
+            let mark = Rect::new(place.right() - 1.3, line.y, 1.8, line.h);
             ui.label(mark, ties.mark(tie_break), small.colour(ACCENT).centre());
         }
-        place.w -= 0.8;
+        place.w -= 1.4;
         ui.label(place, &row.place.to_string(), style.right());
         if rows.iter().any(|it| it.player.is_some()) {
             let tick = room.cut_right(2.4);
