@@ -290,6 +290,7 @@ typedef struct {
 } ShuntMoved;
 
 // All the pushing between two things in one step. Leave out the wheels' contact with the ground.
+// What a prop does to a vehicle counts as the map's doing.
 typedef struct {
   uint32_t a;
   // Another vehicle, or `SHUNT_NO_ID` for the map.

@@ -29,6 +29,7 @@ pub struct ShuntMoved {
 }
 
 /// All the pushing between two things in one step. Leave out the wheels' contact with the ground.
+/// What a prop does to a vehicle counts as the map's doing.
 #[repr(C)]
 pub struct ShuntContact {
     pub a: u32,

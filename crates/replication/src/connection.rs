@@ -1,13 +1,20 @@
 //! What two peers learn of each other from the timing of their messages: clocks, delay and loss.
 
+use std::ops::Range;
+
 use crate::clock::ClockSync;
-use crate::wire::{Agreement, Echo, Message, Stamp};
+use crate::loss_runs::{InboundRuns, OutboundRuns};
+use crate::snapshot::SILENCE_LIMIT_S;
+use crate::wire::{Agreement, COUNT_CYCLE, Echo, Message, Stamp};
 use crate::{Config, DecodeError, Input};
 
 /// With nothing to say, a peer still speaks this often.
 pub(crate) const HEARTBEAT_S: f64 = 0.6;
 /// A peer that has been silent for this long is sent only the heartbeat.
 const UNREACHABLE_S: f64 = 3.0;
+/// A peer that has missed two heartbeats is told so this often, in time to hurry before it is a ghost.
+const PROMPTING_S: Range<f64> = 2.0 * HEARTBEAT_S + 0.05..SILENCE_LIMIT_S;
+const PROMPT_GAP_S: f64 = 0.15;
 /// A new estimate of a clock is fed with extra messages for this long, at this spacing.
 const SYNC_BURST_S: f64 = 1.5;
 const SYNC_GAP_S: f64 = 0.045;
@@ -76,6 +83,8 @@ pub(crate) struct Connection {
     pub clock: ClockSync,
     pub stats: LinkStats,
     pub last_fate: Fate,
+    pub runs_out: OutboundRuns,
+    runs_in: InboundRuns,
     agreement: Agreement,
     newest: Option<Heard>,
     /// The quickest message since the last echo.
@@ -108,13 +117,13 @@ impl Connection {
         }
         let (heard, sent) =
             (Heard { sent: message.sent, count: message.count, arrived }, message.sent.seconds());
-        let is_newest = self.measure(heard, Message::<I>::COUNT_CYCLE);
+        let is_newest = self.measure(heard);
         self.clock.handle_inbound(sent, arrived);
         if self.fastest.is_none_or(|best| arrived - sent < best.arrived - best.sent.seconds()) {
             self.fastest = Some(heard);
         }
         if is_newest {
-            self.learn_fate(message.heard, sent, arrived, Message::<I>::COUNT_CYCLE);
+            self.learn_fate(message.heard, sent, arrived);
         }
         if let Some(echo) = message.echo {
             self.handle_echo(echo, sent, arrived);
@@ -147,7 +156,7 @@ impl Connection {
     }
 
     /// Counts loss and jitter. Returns whether the message is the newest.
-    fn measure(&mut self, heard: Heard, cycle: u8) -> bool {
+    fn measure(&mut self, heard: Heard) -> bool {
         let (stats, gain) = (&mut self.stats, (PRIOR_LOSS.1 + self.counted).recip().max(LOSS_GAIN));
         match self.newest {
             Some(newest) if (heard.sent, heard.count) == (newest.sent, newest.count) => {
@@ -156,10 +165,12 @@ impl Connection {
             Some(newest) if heard.sent < newest.sent => {
                 // It was counted as lost when a later one overtook it.
                 stats.loss_in = (stats.loss_in - gain).max(0.0);
+                self.runs_in.handle_overtaken();
                 return false;
             }
             Some(newest) => {
-                let missed = heard.count.wrapping_sub(newest.count).wrapping_sub(1) % cycle;
+                let missed = heard.count.wrapping_sub(newest.count).wrapping_sub(1) % COUNT_CYCLE;
+                self.runs_in.handle_message(missed, stats.loss_in);
                 let kept = (1.0 - stats.loss_in) * (1.0 - gain).powi(missed.into());
                 stats.loss_in = (1.0 - kept) * (1.0 - gain);
                 self.counted += 1.0 + f32::from(missed);
@@ -176,15 +187,17 @@ impl Connection {
     }
 
     /// The peer's own messages say what it has heard, so a loss is noticed at no cost in packets.
-    fn learn_fate(&mut self, heard: u8, remote_sent: f64, arrived: f64, cycle: u8) {
+    fn learn_fate(&mut self, heard: u8, remote_sent: f64, arrived: f64) {
         let Some((sent_at, there)) = self.sent_at.zip(self.clock.to_remote(arrived)) else {
             return;
         };
         let usual_s = self.stats.round_trip_s.unwrap_or(LONGEST_FLIGHT_S) / 2.0;
         let allowed_s = usual_s + LATE_JITTERS * self.stats.jitter_s + LATE_MARGIN_S;
-        if heard == self.count % cycle {
+        let due_by = remote_sent - (there - arrived) - allowed_s;
+        self.runs_out.handle_heard(heard, self.count, due_by, arrived);
+        if heard == self.count % COUNT_CYCLE {
             self.last_fate = Fate::Arrived;
-        } else if remote_sent - (there - arrived) - sent_at > allowed_s {
+        } else if sent_at < due_by {
             self.last_fate = Fate::Lost;
         }
     }
@@ -193,6 +206,7 @@ impl Connection {
         let sent = echo.sent.unwrapped(arrived + LONGEST_FLIGHT_S - Stamp::CYCLE_S).seconds();
         self.clock.handle_echo(sent, echo.arrived);
         self.stats.loss_out = f32::from(echo.loss_percent) / 100.0;
+        self.runs_out.are_common = echo.has_runs;
         let round_trip = arrived - sent - (remote_sent - echo.arrived);
         // Outside this range, it measures a suspension and not the link.
         if (-0.001..UNREACHABLE_S).contains(&round_trip) {
@@ -212,6 +226,7 @@ impl Connection {
         let heard_at = self.newest.map(|newest| newest.arrived).or(self.first_sent_at);
         let is_reachable = idle_s > 0.0 && heard_at.is_some_and(|at| now - at < UNREACHABLE_S);
         idle_s >= gap_share * HEARTBEAT_S
+            || idle_s >= PROMPT_GAP_S && PROMPTING_S.contains(&self.silence_s(now))
             || is_reachable && (self.is_synchronising(now) && idle_s >= SYNC_GAP_S || has_news())
     }
 
@@ -225,6 +240,7 @@ impl Connection {
         self.first_sent_at.get_or_insert(now);
         (self.sent_at, self.count) = (Some(now), self.count.wrapping_add(1));
         self.last_fate = Fate::Unknown;
+        self.runs_out.handle_sent(self.count, now);
         let (echo, heard) = (self.take_echo(now), self.newest.map_or(0, |newest| newest.count));
         let (sent, settings) = (Stamp::at(now), self.agreement.take_note::<I>(config));
         Message { sent, count: self.count, heard, settings, echo, ..message }.encode(config)
@@ -237,6 +253,7 @@ impl Connection {
         let is_recent = |heard: &Heard| (0.0..LONGEST_HELD_S).contains(&(now - heard.arrived));
         let Heard { sent, arrived, .. } = self.fastest.take().filter(is_recent)?;
         self.echoed_at = Some(now);
-        Some(Echo { sent, arrived, loss_percent: (self.stats.loss_in * 100.0).round() as u8 })
+        let loss_percent = (self.stats.loss_in * 100.0).round() as u8;
+        Some(Echo { sent, arrived, loss_percent, has_runs: self.runs_in.are_common })
     }
 }

@@ -1,6 +1,7 @@
 //! Collision prediction: which replicas are shown in the present, and which need a body.
 
 use crate::local::Local;
+use crate::props::Props;
 use crate::proximity::{Approach, Sphere, is_on_collision_course};
 use crate::remote::{Reach, Remote};
 use crate::{Config, Input, ReplicaBodies, Timing};
@@ -92,9 +93,11 @@ pub(crate) fn mark_reach<Id: Copy + Ord, I: Input>(
     time: f64,
     locals: &mut [Local<Id, I>],
     remotes: &mut [Remote<Id, I>],
+    props: &Props<Id>,
     seconds: f32,
-    timing: &Timing,
+    config: &Config,
 ) {
+    let timing = &config.timing;
     let placed = |remote: &Remote<Id, I>| {
         remote.placed_sphere().filter(|_| remote.replica.timeline.wants_present())
     };
@@ -115,8 +118,11 @@ pub(crate) fn mark_reach<Id: Copy + Ord, I: Input>(
             remote.reach = Reach::Master;
         }
         let mut others = spheres[..index].iter().chain(&spheres[index + 1..]).flatten();
-        if remote.reach == Reach::Nothing && others.any(could_touch) {
-            remote.reach = Reach::Replica;
+        let prop_reach_m = own.radius + reach_m + config.props.radius_m;
+        if remote.reach == Reach::Nothing
+            && (others.any(could_touch) || props.could_reach(&own.motion, prop_reach_m, seconds))
+        {
+            remote.reach = Reach::Other;
         }
     }
 }

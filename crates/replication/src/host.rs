@@ -127,7 +127,8 @@ pub struct Step<'a, Id, I> {
     pub masters: &'a [(Id, Motion, Option<I>)],
     /// Where the step left each body that a [`Command::Spawn`] asked for.
     pub replicas: &'a [(Id, Motion)],
-    /// Everything that touched: the masters, the replicas and the map.
+    /// Everything that touched: the masters, the replicas and the map. What a prop does to a vehicle
+    /// counts as the map's doing.
     pub contacts: &'a [Contact<Id>],
     /// Each prop that is moving, and where the step left it. One that is left out has come to rest
     /// where it was last listed.

@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
+use crate::snapshot::SILENCE_LIMIT_S;
 use crate::{Config, Motion};
 
 /// Contact after this long apart is a new hit.
@@ -19,8 +20,8 @@ const EARLIER_S: f64 = 0.25;
 const LATER_S: f64 = 0.08;
 /// A master that felt this share of a hit has felt it.
 const FELT_SHARE: f32 = 0.5;
-/// A hit from longer ago would come out of nowhere. Wi-Fi's longest stalls are shorter.
-pub(crate) const STALE_S: f64 = 1.2;
+/// A hit from longer ago would come out of nowhere, since whoever gave it has been a ghost.
+pub(crate) const STALE_S: f64 = SILENCE_LIMIT_S;
 /// Of reports about one pair of vehicles.
 const MOST_UNACKNOWLEDGED: usize = 3;
 
@@ -274,7 +275,7 @@ mod tests {
 
     #[test]
     fn a_report_from_long_ago_from_the_future_or_from_elsewhere_changes_nothing() {
-        for (now, was_there) in [(51.5, true), (49.0, true), (50.1, false)] {
+        for (now, was_there) in [(52.1, true), (49.0, true), (50.1, false)] {
             assert_eq!(taker(now).poll_missed(now.max(50.1), &going(0.0), |_| was_there), None);
         }
     }

@@ -10,6 +10,7 @@ mod hub;
 mod impact;
 mod link;
 mod local;
+mod loss_runs;
 mod master;
 mod motion;
 mod overlap;

@@ -253,6 +253,7 @@ impl<Id: Copy + Ord> Link<Id> {
         };
         let fate: Fate = stream.fate.unwrap_or(self.connection.last_fate);
         let loss = self.connection.stats.loss_out;
-        ReceiverState { relevance, fate, loss, round_trip_s, receivers: from.receivers }
+        let is_hurried = self.connection.runs_out.must_hurry(from.now);
+        ReceiverState { relevance, fate, loss, is_hurried, round_trip_s, receivers: from.receivers }
     }
 }

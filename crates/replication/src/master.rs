@@ -4,13 +4,17 @@ use std::collections::VecDeque;
 
 use glam::Vec3;
 
+use crate::impact::STALE_S;
 use crate::snapshot::{Snapshot, TELEPORT_CYCLE};
 use crate::{Body, Config, Input, Motion};
 
 /// Long enough to check the oldest report of an impact against.
-const HISTORY_S: f64 = 2.0;
+const HISTORY_S: f64 = STALE_S + 0.1;
 /// Two bodies that lean on each other can part for a step or two.
 const PUSH_LINGERS_S: f64 = 0.03;
+/// A prop that has held a vehicle back for this long, by this share of its grip, is not just being hit.
+const LEANING_S: f32 = 0.05;
+const LEANING_SHARE: f32 = 0.1;
 /// The time in which the picture of a vehicle that was just claimed closes 63% of the gap to its body.
 const SETTLING_S: f32 = 0.15;
 
@@ -26,6 +30,8 @@ pub(crate) struct Master<I> {
     teleports: u8,
     has_teleported: bool,
     pushed_at: f64,
+    /// It rises while a prop holds it back, and otherwise falls.
+    leaning_s: f32,
     /// From its body to its picture, at the end of the step before last, and of the last.
     offsets: [Vec3; 2],
 }
@@ -40,6 +46,7 @@ impl<I: Input> Master<I> {
             teleports: 0,
             has_teleported: false,
             pushed_at: f64::NEG_INFINITY,
+            leaning_s: 0.0,
             offsets: [Vec3::ZERO; 2],
         }
     }
@@ -96,6 +103,17 @@ impl<I: Input> Master<I> {
     /// Another vehicle is acting on this one, which no model of it alone can know.
     pub(crate) fn handle_push(&mut self, time: f64) {
         self.pushed_at = time;
+    }
+
+    /// Props changed its velocity by this much in the last step. One that it leans on is a push too.
+    pub(crate) fn handle_props(&mut self, time: f64, change_m_per_s: f32, config: &Config) {
+        let step_s = config.step_s();
+        let is_held = change_m_per_s > LEANING_SHARE * config.impacts.swerve_m_per_s2 * step_s;
+        let leaning_s = self.leaning_s + if is_held { step_s } else { -step_s };
+        self.leaning_s = leaning_s.clamp(0.0, 2.0 * LEANING_S + step_s);
+        if self.leaning_s > LEANING_S + step_s {
+            self.handle_push(time);
+        }
     }
 
     pub(crate) fn time(&self) -> Option<f64> {

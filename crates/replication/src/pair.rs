@@ -23,6 +23,8 @@ pub(crate) struct Pair<Id> {
     pub reconciler: ImpactReconciler,
     /// The serial of a report that has come.
     pub ack: Option<u8>,
+    /// The replica has left the place that a hit sent it to, for a path that has yet to take that hit.
+    pub is_unanswered: bool,
     pub touched_at: f64,
     pub needed_at: f64,
 }
@@ -37,6 +39,7 @@ impl<Id> Pair<Id> {
             reporter: ImpactReporter::default(),
             reconciler: ImpactReconciler::default(),
             ack: None,
+            is_unanswered: false,
             touched_at: f64::NEG_INFINITY,
             needed_at: f64::NEG_INFINITY,
         }

@@ -27,7 +27,8 @@ pub(crate) struct Voice<Id> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Reach {
     Nothing,
-    Replica,
+    /// Another replica, or a prop.
+    Other,
     Master,
 }
 
@@ -37,7 +38,7 @@ enum ContactState {
     /// It has no body: it is out of reach, too uncertain to hit anything, or a ghost.
     Apart,
     Solid,
-    /// It is inside a master, and has no body until the two have moved apart.
+    /// It has no body until it is out of a master, or until its own has heard of that one's hit.
     Parting,
 }
 
@@ -221,7 +222,14 @@ impl<Id: Copy + Ord, I: Input> Remote<Id, I> {
         };
         let Some(placement) = self.lead_s.and_then(step) else { return };
         let (mut motion, weight) = (placement.motion, self.replica.blend_weight(config));
-        let (had_body, wants_body) = (self.has_body(), self.wants_body(&placement, config));
+        // On its way back to a distant path, a body would hit things where its master never was.
+        let is_astray = (f32::MIN_POSITIVE..1.0).contains(&weight)
+            && motion.position.distance(placement.path.position) > config.impacts.uncertain_m;
+        if is_astray {
+            self.replica.end_blend();
+        }
+        let had_body = self.has_body();
+        let wants_body = !is_astray && self.wants_body(&placement, config);
         let could_overlap = wants_body && !self.replica.is_ahead_of_network(config);
         let is_corrected = weight < 1.0 && config.bodies == ReplicaBodies::Dynamic;
 
@@ -234,7 +242,8 @@ impl<Id: Copy + Ord, I: Input> Remote<Id, I> {
             let is_measured = could_overlap && pair.near.is_some();
             let depth_m = if is_measured { out_of_master(&placement.path).length() } else { 0.0 };
             pair.overlap.advance(depth_m, had_body, config);
-            is_parting |= pair.overlap.is_parting;
+            pair.is_unanswered = (pair.is_unanswered || is_astray) && pair.reporter.waiting() > 0;
+            is_parting |= pair.overlap.is_parting || pair.is_unanswered;
             if wants_body && is_corrected {
                 way_out += pair.way_out(time, [&master, &motion], simulated, out_of_master, config);
             }

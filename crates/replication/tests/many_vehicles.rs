@@ -195,6 +195,66 @@ fn a_prop_that_two_strike_ends_in_one_place_for_all_though_its_owner_leaves() {
     }
 }
 
+/// Loses all that `from` sends for this long.
+fn silence(game: &mut Match, from: u8, seconds: f32) {
+    game.tamper = Box::new(move |sender, message| message.retain(|_| sender != from));
+    game.run(seconds);
+    game.tamper = Box::new(|_, _| {});
+}
+
+#[test]
+fn a_replica_s_strike_stands_while_its_master_is_silent_and_is_undone_if_it_was_a_miss() {
+    for (silent_s, is_real) in [(1.4, true), (4.0, true), (1.4, false), (0.0, false)] {
+        for mut game in both_ways() {
+            let kick = Some(Vec3::X * 12.0);
+            (game.peer(1).strike, game.peer(1).striker) = (kick, Some(7));
+            game.peer(0).strike = kick.filter(|_| is_real);
+            silence(&mut game, 0, silent_s);
+            assert!(game.peer(1).prop.position.x >= 7.0 * silent_s, "{silent_s}");
+            game.run(1.6);
+            let [truth, seen] = [0, 1].map(|id| game.peer(id).prop.position);
+            assert!(truth.distance(seen) < 0.5 && (seen.x > 9.0) == is_real, "{truth} {seen}");
+        }
+    }
+}
+
+#[test]
+fn a_hit_that_is_heard_of_late_keeps_its_momentum() {
+    for (has_hub, silent_s) in [(false, 1.3), (false, 2.2), (true, 1.3), (true, 2.2)] {
+        let mut game = Match::new(2, has_hub);
+        game.add(7, 0, going(Vec3::X * -78.0, Vec3::X * 20.0));
+        game.add(8, 1, going(Vec3::ZERO, Vec3::ZERO));
+        game.run(3.0);
+        silence(&mut game, 0, silent_s);
+        game.run(2.0);
+        let [giver, taker] = [(0, 7), (1, 8)].map(|(id, it)| game.peer(id).masters[&it].velocity.x);
+        assert!(taker > 8.0 && (giver + taker - 20.0).abs() < 1.0, "{has_hub}: {giver} {taker}");
+    }
+}
+
+#[test]
+fn a_sender_whose_messages_are_lost_in_runs_hurries_and_is_calm_again_afterwards() {
+    for (has_hub, from) in [(false, 0), (true, 0), (true, balls::HUB)] {
+        let mut game = Match::new(2, has_hub);
+        game.add(7, 0, going(Vec3::Z * 30.0, Vec3::X * 5.0));
+        game.run(3.0);
+        let mut count = 0;
+        game.tamper = Box::new(move |sender, message| {
+            count += u32::from(sender == from);
+            message.retain(|_| sender != from || count % 20 > 5);
+        });
+        for _ in 0..100 {
+            game.run(0.1);
+            assert_ne!(game.peer(1).replicator.vehicle(7).unwrap().mode, Mode::Ghost, "{from}");
+        }
+        silence(&mut game, from, 0.0);
+        game.run(8.0);
+        game.peer(1).received.clear();
+        game.run(5.0);
+        assert!(game.peer(1).received.len() < 20, "{from}: {:?}", game.peer(1).received);
+    }
+}
+
 proptest! {
     #![proptest_config(Runs { cases: 40, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Runs::default() })]
 

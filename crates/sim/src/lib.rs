@@ -29,7 +29,7 @@ pub use map::{
 };
 pub use motion::{Motion, MotionExt, turn_between};
 pub use names::by_name;
-pub use props::{LoneProps, PropKind, PropWorld, Toucher};
+pub use props::{LoneProps, PropKind, PropWorld, Recoil, Toucher};
 pub(crate) use rig::Wheel;
 pub use rig::{Rig, Scrape, Tread};
 pub use world::{BodyId, Contact, LoneWorld, World, depenetration};

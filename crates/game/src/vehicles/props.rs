@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
 use shunt_replication::{Contact, Prop, PropContact, Striker};
 
 use super::{VALID, Vehicles, time_of};
 use crate::{ImpactView, PropView};
 use shunt_net::{PlayerId, PublicId};
-use shunt_sim::{Kind, LoneProps, Map, Motion, PropHome, PropWorld, Toucher};
+use shunt_sim::{Kind, LoneProps, Map, Motion, PropHome, PropWorld, Recoil, Toucher};
 
 /// A prop that changes the player's velocity by less in one step is not felt.
 const FELT_M_PER_S: f32 = 0.5;
@@ -68,19 +67,20 @@ impl Vehicles {
         Some(self.prop(self.map.pitch.as_ref()?.ball)?.pose)
     }
 
-    /// Steps the props among the vehicles as the last step left them. Returns what they did to the
-    /// master, which touches none while it is held.
-    pub(super) fn step_props(&mut self, is_driven: bool) -> Option<Contact<PublicId>> {
-        let Self { props, master, remotes, replicator, .. } = self;
+    /// Steps the props among the vehicles as the last step left them. Returns what they did to each
+    /// that has a body. The master touches none while it is held.
+    pub(super) fn step_props(&mut self, is_driven: bool) -> Vec<Contact<PublicId>> {
+        let Self { props, master, remotes, replicator, world, .. } = self;
         if props.jolts.is_empty() {
-            return None;
+            return Vec::new();
         }
         props.vehicles.clear();
         props.vehicles.push(is_driven.then_some((master.kind, master.motion)));
         props.vehicles.extend(remotes.iter().map(|remote| {
             // A ghost has no present.
             replicator.vehicle(remote.id)?.present?;
-            Some((remote.profile.kind, replicator.pose(remote.id, time_of(self.tick))?))
+            let drawn = || replicator.pose(remote.id, time_of(self.tick));
+            Some((remote.profile.kind, remote.body.map(|it| world.motion(it)).or_else(drawn)?))
         }));
         props.world.step(&props.vehicles);
 
@@ -103,19 +103,24 @@ impl Vehicles {
             }
         }
         self.take_barrel_hits();
-        let recoil = *self.props.world.recoils().iter().find(|recoil| recoil.vehicle == 0)?;
-        Some(self.take_recoil(recoil.impulse, recoil.point))
+        let recoils = self.props.world.recoils().to_vec();
+        recoils.into_iter().filter_map(|recoil| self.take_recoil(recoil)).collect()
     }
 
-    /// To the library, a prop that slows the master is part of the map.
-    fn take_recoil(&mut self, impulse: Vec3, point: Vec3) -> Contact<PublicId> {
+    /// To the library, a prop that slows a vehicle is part of the map.
+    fn take_recoil(&mut self, recoil: Recoil) -> Option<Contact<PublicId>> {
+        let Recoil { vehicle, impulse, point } = recoil;
+        let (id, body) = match vehicle.checked_sub(1) {
+            Some(index) => (self.remotes[index].id, self.remotes[index].body?),
+            None => (self.master.id, self.master.body),
+        };
+        self.world.strike(body, impulse, point);
         let (player, strength) =
             (self.master.player, impulse.length() / self.master.kind.spec().mass);
-        self.world.strike(self.master.body, impulse, point);
-        if strength > FELT_M_PER_S {
+        if vehicle == 0 && strength > FELT_M_PER_S {
             self.impacts.push(ImpactView { player, other: None, point, strength });
         }
-        Contact::new(self.master.id, None, point, impulse)
+        Some(Contact::new(id, None, point, impulse))
     }
 
     pub(super) fn prop_views(&self) -> Vec<PropView> {

@@ -47,10 +47,10 @@ impl Vehicles {
                 if self.world.obey(body, Decision { reset, ..decision }) {
                     self.handle_teleport();
                 }
-                let recoil = self.step_props(true);
+                let recoils = self.step_props(true);
                 self.world.step();
                 let mut contacts = self.take_contacts();
-                contacts.extend(recoil);
+                contacts.extend(recoils);
                 (Some(self.world.controls(body)), contacts)
             }
         };

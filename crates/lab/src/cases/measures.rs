@@ -4,6 +4,8 @@ use glam::Vec3;
 
 use super::{Case, Check, Fault};
 use crate::outcome::Outcome;
+use crate::props::experiments::Disagreement;
+use crate::score::Spread;
 use shunt_measure::StateRow;
 
 /// Vehicles that start in one spot have this long to part.
@@ -13,6 +15,7 @@ const TOUCHING_M: f32 = 0.1;
 
 pub(super) fn of(case: &Case, outcome: &Outcome, truth: &Outcome) -> Vec<Check> {
     let check = |what, value, limit, unit| Check { what, value, limit, unit };
+    let by_link = |usual, rough| if case.link.name == "rough" { rough } else { usual };
     let worst_error = |is_chosen: &dyn Fn(&StateRow) -> bool| {
         highest(outcome.replicas().filter(|row| is_chosen(row)).map(|row| outcome.error_m(row)))
     };
@@ -56,6 +59,36 @@ pub(super) fn of(case: &Case, outcome: &Outcome, truth: &Outcome) -> Vec<Check> 
                 truth.master(0).samples().map(|(t, _)| seat(outcome, t).distance(seat(truth, t)));
             vec![check("slip, against single", highest(slips), 0.3, "m")]
         }
+        Fault::Contest => {
+            vec![check("props apart", props_apart_m(outcome, 0.1), by_link(2.5, 4.5), "m")]
+        }
+        Fault::Squeeze => {
+            let [ours, real] = [outcome, truth].map(|of| move |it| of.master(it).at(1.6).velocity);
+            let error = highest([0, 1].map(|player| ours(player).distance(real(player))));
+            vec![check("velocity error", error, by_link(1.5, 2.0), "m/s")]
+        }
+        Fault::Pinned => vec![
+            check("error after 3 s", worst_error(&|row| row.t > 3.0), by_link(0.25, 0.4), "m"),
+            check("props apart after 3 s", props_apart_m(outcome, 3.0), by_link(0.5, 0.75), "m"),
+        ],
+        Fault::SilentStrike => vec![check("props apart", props_apart_m(outcome, 0.1), 3.0, "m")],
+        Fault::LateHit => {
+            // Along the hit, since an aircraft's course after one is chaotic.
+            let brought = truth.master(0).at(0.0).velocity * truth.kinds[0].spec().mass;
+            let momentum = |of: &Outcome| {
+                let each = of.masters.iter().zip(&of.kinds);
+                each.map(|(it, kind)| it.at(of.seconds).velocity * kind.spec().mass).sum::<Vec3>()
+            };
+            let error = (momentum(outcome) - momentum(truth)).dot(brought);
+            let share = error.abs() / brought.length_squared();
+            vec![check("error in momentum", 100.0 * share, 20.0, "%")]
+        }
+        Fault::LossRuns => {
+            // Nothing shortens a link's first run, so the worst moment is luck.
+            let errors =
+                outcome.replicas().filter(|row| row.viewer == 1).map(|row| outcome.error_m(row));
+            vec![check("error p95", highest(Spread::of(errors).map(|it| it.p95)), 3.0, "m")]
+        }
     }
 }
 
@@ -63,6 +96,12 @@ pub(super) fn of(case: &Case, outcome: &Outcome, truth: &Outcome) -> Vec<Check> 
 fn felt_m_per_s(outcome: &Outcome, player: u8) -> f32 {
     let felt = outcome.felt.iter().filter(|felt| felt.player == player);
     felt.map(|felt| felt.velocity_change).sum::<Vec3>().length()
+}
+
+/// The furthest that any prop is from itself on another screen, from `since` on.
+fn props_apart_m(outcome: &Outcome, since: f64) -> f32 {
+    let times = (0..).map(|n| since + 0.05 * f64::from(n)).take_while(|&t| t < outcome.seconds);
+    highest(times.map(|t| Disagreement::at(outcome, t).distance_m))
 }
 
 /// How much further, by `progress`, player 0's replica ever gets than its master does.

@@ -29,6 +29,18 @@ pub(super) enum Fault {
     BesideLaggy,
     /// A vehicle that rides on another slips off.
     Carry,
+    /// A prop that two strike takes a different course on each screen.
+    Contest,
+    /// A prop between two vehicles slows each master, and not its replica.
+    Squeeze,
+    /// A replica drives on into the prop that holds its master back.
+    Pinned,
+    /// A prop goes back to its place because its striker's claim is late.
+    SilentStrike,
+    /// A hit that is taken late loses its momentum.
+    LateHit,
+    /// Packets are lost in runs, and a replica is wrong for seconds.
+    LossRuns,
 }
 
 pub(super) struct Case {
@@ -61,7 +73,7 @@ macro_rules! case_file {
 }
 
 impl Fault {
-    pub(super) const ALL: [Self; 9] = [
+    pub(super) const ALL: [Self; 15] = [
         Self::BehindWall,
         Self::Wall,
         Self::Landing,
@@ -71,6 +83,12 @@ impl Fault {
         Self::Abreast,
         Self::BesideLaggy,
         Self::Carry,
+        Self::Contest,
+        Self::Squeeze,
+        Self::Pinned,
+        Self::SilentStrike,
+        Self::LateHit,
+        Self::LossRuns,
     ];
 
     pub(super) fn name(self) -> &'static str {
@@ -111,6 +129,12 @@ impl Fault {
             Self::Abreast => (case_file!("abreast.toml"), &["lan", "wifi", "typical"]),
             Self::BesideLaggy => (case_file!("beside-laggy.toml"), &["slow.csv"]),
             Self::Carry => (case_file!("carry.toml"), &["rough"]),
+            Self::Contest => (case_file!("fifty-fifty.toml"), &["typical", "rough"]),
+            Self::Squeeze => (case_file!("kick-off.toml"), &["lan", "typical", "rough"]),
+            Self::Pinned => (case_file!("pinned-ball.toml"), &["typical", "rough"]),
+            Self::SilentStrike => (case_file!("ball-in-outage.toml"), &["outage.csv"]),
+            Self::LateHit => (case_file!("crash-in-outage.toml"), &["outage.csv"]),
+            Self::LossRuns => (case_file!("one-way-loss.toml"), &["runs.toml"]),
         }
     }
 }
@@ -125,12 +149,18 @@ impl Case {
 }
 
 fn named_link(name: &str) -> NamedLink {
-    let files = [case_file!("gap.csv"), case_file!("slow.csv"), case_file!("stall900.csv")];
+    let files = [
+        case_file!("gap.csv"),
+        case_file!("outage.csv"),
+        case_file!("runs.toml"),
+        case_file!("slow.csv"),
+        case_file!("stall900.csv"),
+    ];
+    let parse = if name.ends_with(".csv") { LinkModel::parse_csv } else { LinkModel::parse_toml };
     match files.into_iter().find(|&(file, _)| file == name) {
-        Some((_, text)) => NamedLink {
-            name: name.into(),
-            model: LinkModel::parse_csv(text).expect("a valid link"),
-        },
+        Some((_, text)) => {
+            NamedLink { name: name.into(), model: parse(text).expect("a valid link") }
+        }
         None => NamedLink::preset(name),
     }
 }

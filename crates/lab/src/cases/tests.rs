@@ -13,6 +13,7 @@ fn every_case_sets_up_its_fault() {
         let path = || truth.master(0).samples().map(|(_, motion)| motion);
         let is_stopped = path().any(|now| now.velocity.dot(start.forward()) < 2.0);
         let is_apart = truth.felt.is_empty();
+        let prop_at = |t| truth.props.at(t)[0][0].position;
         let is_sound = match case.fault {
             Fault::BehindWall | Fault::Wall => is_stopped && is_apart,
             Fault::Landing => {
@@ -25,6 +26,13 @@ fn every_case_sets_up_its_fault() {
                 let seat = truth.master(1).at(truth.seconds).position - end.position;
                 seat.y > 1.0 && end.position.distance(start.position) > 5.0
             }
+            Fault::Contest | Fault::SilentStrike => prop_at(0.7).distance(prop_at(2.0)) > 3.0,
+            Fault::Squeeze => is_stopped,
+            Fault::Pinned => {
+                end.velocity.length() < 0.3 && end.position.distance(prop_at(4.0)) < 3.5
+            }
+            Fault::LateHit => truth.felt.first().is_some_and(|felt| (1.1..2.0).contains(&felt.t)),
+            Fault::LossRuns => is_apart,
         };
         wrong.extend((!is_sound).then(|| format!("{}: {}", case.fault.name(), case.name)));
     }
@@ -44,6 +52,9 @@ fn each_fault_returns_without_its_cure() {
             Fault::StalledHit => "reporting impacts",
             Fault::Abreast | Fault::BesideLaggy => "the present at any distance",
             Fault::Carry => "a lighter pull on agreement",
+            Fault::LateHit => "reporting impacts",
+            // No setting turns the others' cures off.
+            _ => continue,
         };
         let without = INGREDIENTS.iter().find(|it| it.name == cure).unwrap().taken_out();
         let goes_wrong =

@@ -6,7 +6,8 @@ use super::Fault;
 use crate::input::{Driving, Entrant};
 use crate::{Scenario, single};
 use shunt_sim::Kind::{self, Bike, Boat, Car, Drone, Helicopter};
-use shunt_sim::{Controls, MapId, Medium};
+use shunt_sim::PropKind::{self, Ball, Barrel, Crate, Drum, Tyres};
+use shunt_sim::{Controls, MapId, Medium, PropGroup};
 
 /// A name, a scenario and a link's name.
 type Variation = (String, Scenario, &'static str);
@@ -27,6 +28,12 @@ pub(super) fn of(fault: Fault, original: &Scenario) -> Vec<Variation> {
         Fault::Abreast => rivals(),
         Fault::BesideLaggy => everywhere(original, &["slow.csv"]),
         Fault::Carry => riders(original),
+        Fault::Contest => strikers(original, "typical"),
+        Fault::Squeeze => strikers(original, "rough"),
+        Fault::Pinned => leaners(original),
+        Fault::SilentStrike => strikers(original, "outage.csv"),
+        Fault::LateHit => late_hits(original),
+        Fault::LossRuns => everywhere(original, &["runs.toml"]),
     }
 }
 
@@ -185,6 +192,83 @@ fn riders(original: &Scenario) -> Vec<Variation> {
         on_links("braking".into(), braking, &["typical", "rough"]),
     ]
     .concat()
+}
+
+/// Other vehicles reach another prop when the original's cars reach the ball.
+fn strikers(original: &Scenario, link: &'static str) -> Vec<Variation> {
+    let run = |(kind, prop, speed, map): (Kind, PropKind, f32, MapId)| {
+        let spot = open_ground(kind, map) + if map == MapId::Flat { 0.0 } else { 20.0 };
+        let reach_m = |kind: Kind, prop: PropKind| kind.spec().hull.z + prop.spec().shape.size().0;
+        let mut scenario = with_prop(&moved(original, kind, map), prop, spot);
+        for (entrant, car) in scenario.entrants.iter_mut().zip(&original.entrants) {
+            let (away, distance_m) = car.start.at.unwrap_or_default().normalize_and_length();
+            let share = if car.start.speed > 0.0 { speed / car.start.speed } else { 1.0 };
+            let run_up_m = (distance_m - reach_m(Car, Ball)) * share;
+            entrant.start.at = Some(spot + away * (run_up_m + reach_m(kind, prop)));
+            entrant.start.speed *= share;
+        }
+        (format!("{kind} and {prop} at {speed} m/s on {map}"), scenario, link)
+    };
+    let runs = [
+        (Car, Ball, 8.0, MapId::Flat),
+        (Car, Ball, 32.0, MapId::Flat),
+        (Car, Crate, 15.0, MapId::Island),
+        (Car, Drum, 12.0, MapId::Flat),
+        (Bike, Ball, 15.0, MapId::Flat),
+        (Bike, Tyres, 10.0, MapId::Island),
+        (Boat, Ball, 14.0, MapId::Flat),
+        (Helicopter, Ball, 15.0, MapId::Flat),
+        (Drone, Ball, 15.0, MapId::Flat),
+    ];
+    runs.map(run).into()
+}
+
+fn leaners(original: &Scenario) -> Vec<Variation> {
+    let run = |(kind, prop, throttle): (Kind, PropKind, f32)| {
+        let mut scenario = with_prop(original, prop, original.props[0].motion.position.xz());
+        scenario.entrants[0] = driven(kind, vec2(-40.0, 23.0), Vec2::Y, 6.0, throttle);
+        (format!("{kind} and {prop} at {throttle} throttle"), scenario, "rough")
+    };
+    let runs = [
+        (Car, Ball, 0.3),
+        (Car, Crate, 1.0),
+        (Car, Barrel, 0.6),
+        (Car, Drum, 1.0),
+        (Bike, Tyres, 1.0),
+    ];
+    runs.map(run).into()
+}
+
+/// The hit comes at another time in the outage, or between other vehicles.
+fn late_hits(original: &Scenario) -> Vec<Variation> {
+    let run = |(kinds, speeds, throttle, hit_s): ([Kind; 2], [f32; 2], f32, f32)| {
+        let map = if kinds[0] == Boat { MapId::Island } else { MapId::Flat };
+        let (at, lengths_m) =
+            (open_ground(kinds[0], map), kinds[0].spec().hull.z + kinds[1].spec().hull.z);
+        let ahead = Vec2::X * (lengths_m + (speeds[0] - speeds[1]) * hit_s);
+        let entrants = vec![
+            driven(kinds[0], at, Vec2::X, speeds[0], throttle),
+            driven(kinds[1], at + ahead, Vec2::X, speeds[1], 0.0),
+        ];
+        let name = format!("{} on {} at {speeds:?} m/s", kinds[0], kinds[1]);
+        (name, Scenario::new(original.seconds, map, entrants), "outage.csv")
+    };
+    let runs = [
+        ([Car, Car], [10.0, 0.0], 0.0, 1.3),
+        ([Car, Car], [35.0, 0.0], 0.0, 1.25),
+        ([Car, Car], [25.0, 0.0], 0.0, 1.9),
+        ([Car, Car], [30.0, 15.0], 0.3, 1.4),
+        ([Car, Car], [14.0, 0.0], 0.3, 1.3),
+        ([Bike, Car], [20.0, 0.0], 0.0, 1.5),
+        ([Boat, Boat], [20.0, 0.0], 0.7, 1.5),
+        ([Helicopter, Helicopter], [20.0, 0.0], 0.5, 1.5),
+        ([Drone, Drone], [15.0, 0.0], 0.5, 1.5),
+    ];
+    runs.map(run).into()
+}
+
+fn with_prop(scenario: &Scenario, kind: PropKind, at: Vec2) -> Scenario {
+    Scenario { props: scenario.map.load().lay_out(&[PropGroup::one(kind, at)]), ..scenario.clone() }
 }
 
 /// The original with each other kind of vehicle, and with cars on the island.

@@ -294,8 +294,11 @@ settings! {
         /// A push that changes a prop's velocity by this much in one step is sent without waiting for the
         /// gap, and a slower prop than this is not predicted.
         hit_m_per_s: f32 = 1.0 * scale.speed => ANY,
-        /// How long a resting prop that moves on this screen waits for somebody's claim, before it is put
-        /// back: a poor link's delay with one update lost.
+        /// The bounding radius of the biggest prop. A replica that is this near to any gets a body, so
+        /// that a prop can slow it.
+        radius_m: f32 = 1.2 * scale.length => FINITE,
+        /// How long a resting prop that a replica has moved waits for a claim, once that replica's master
+        /// has been heard from, before it is put back: time for two updates.
         claim_wait_s: f64 = 0.7 => FINITE,
         /// The props of a peer that has been silent for this long are taken over. They go on moving
         /// meanwhile. Under a second would take them between its heartbeats.

@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::props::{ClientProps, HubProps};
 use super::vehicles::{HubVehicle, LONGEST_WAIT_S};
-use crate::connection::Connection;
+use crate::connection::{Connection, HEARTBEAT_S};
 use crate::impact::ImpactReport;
+use crate::loss_runs::HURRIED_GAP_S;
 use crate::wire::{
     Hit, MOST_ACKS, MOST_REPORTS, MOST_SNAPSHOTS, Message, NamedSnapshot, RateRequest,
     VehicleSection, Watched,
@@ -102,8 +103,15 @@ impl Client {
             let (claim, owner) = (it.claim_for(id), Some(it.owner));
             Some(NamedSnapshot { vehicle, claim, owner, snapshot, touched: Vec::new() })
         };
+        let snapshots = Vec::from_iter(self.take_snapshots(now).into_iter().filter_map(describe));
+        // While its messages are lost in runs, each snapshot goes again until the next is due.
+        let is_hurried = self.connection.runs_out.must_hurry(now);
+        for it in snapshots.iter().filter(|it| is_hurried && now - it.snapshot.time < HEARTBEAT_S) {
+            let at = now + HURRIED_GAP_S;
+            self.queue(it.vehicle, Turn { from: at, by: at, is_repeated: false });
+        }
         let section = VehicleSection {
-            snapshots: self.take_snapshots(now).into_iter().filter_map(describe).collect(),
+            snapshots,
             reports: self.reports.drain(..self.reports.len().min(MOST_REPORTS)).collect(),
             acks: self.acks.drain(..self.acks.len().min(MOST_ACKS)).collect(),
             watched: self.told.take(now, std::mem::take(&mut self.watched).into_iter()),

@@ -157,11 +157,19 @@ impl<Id: Copy + Ord> Props<Id> {
 
 /// Physics steps.
 impl<Id: Copy + Ord> Props<Id> {
-    /// `owner_of` says which peer masters a vehicle.
+    /// Whether any could come within `reach_m` of a vehicle's centre in the next `seconds`.
+    pub(crate) fn could_reach(&self, vehicle: &Motion, reach_m: f32, seconds: f32) -> bool {
+        self.props.iter().any(|PropReplica { motion, .. }| {
+            let travel_m = (motion.velocity - vehicle.velocity).abs().element_sum() * seconds;
+            motion.position.distance_squared(vehicle.position) < (reach_m + travel_m).powi(2)
+        })
+    }
+
+    /// `owner_of` says which peer masters a vehicle, and `silence_of` how old a peer's newest snapshot is.
     pub(crate) fn handle_step<I>(
         &mut self,
         step: &Step<Id, I>,
-        owner_of: impl Fn(Id) -> Option<Id>,
+        (owner_of, silence_of): (impl Fn(Id) -> Option<Id>, impl Fn(Id) -> f64),
         predictor: &mut impl Predictor<Id, I>,
         config: &Config,
         commands: &mut VecDeque<Command<Id, I>>,
@@ -185,7 +193,7 @@ impl<Id: Copy + Ord> Props<Id> {
         }
         for (index, prop) in self.props.iter_mut().enumerate() {
             let advance = |motion: &Motion, seconds| predictor.advance_prop(index, motion, seconds);
-            if prop.end_step(step.time, self.me, advance, config) {
+            if prop.end_step(step.time, self.me, advance, &silence_of, config) {
                 let (motion, is_resting) = (prop.motion, !prop.is_moving);
                 commands.push_back(Command::PlaceProp { prop: index, motion, is_resting });
             }
@@ -205,11 +213,7 @@ impl<Id: Copy + Ord> Props<Id> {
             Striker::Vehicle(vehicle) => {
                 let id = owner_of(vehicle).unwrap_or(vehicle);
                 let Some(prop) = self.props.get_mut(contact.prop) else { return };
-                if id == me {
-                    prop.handle_master_contact(time, me, contact.velocity_change, config);
-                } else {
-                    prop.handle_replica_contact(time, id);
-                }
+                prop.handle_vehicle_contact(time, [id, me], contact.velocity_change, config);
             }
             Striker::Prop(other) => {
                 if let Ok([a, b]) = self.props.get_disjoint_mut([contact.prop, other]) {

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::drawn::DrawnProp;
 use super::{Claim, PropHit, PropUpdate};
-use crate::{Config, Motion};
+use crate::{Config, Motion, PropSettings};
 
 /// Contact after this long apart is a new strike. It is also how far apart in time two screens can
 /// have the same hit.
@@ -14,8 +14,12 @@ const HIT_S: f64 = 0.02;
 const HIT_NEWS_S: f64 = 0.3;
 /// Two clocks cannot tell which of two strikes this close together came first.
 const SAME_TIME_S: f64 = 0.01;
-/// A prop that is being pushed along is news at most this often.
-const PUSH_NEWS_S: f64 = 0.1;
+/// A hit that follows another this closely is the same push. It is news only if it is this many times
+/// the least, as when the prop is squeezed.
+const PUSH_S: f64 = 0.1;
+const SQUEEZE: f32 = 8.0;
+/// A replica strikes a prop within this long of its master.
+const SKEW_S: f64 = 0.05;
 /// An update is brought forward by at most this long.
 const LONGEST_PREDICTION_S: f64 = 0.5;
 
@@ -41,13 +45,14 @@ pub(super) struct PropReplica<Id> {
     correction: Option<Correction>,
     /// A rival's strike that the body has still to take.
     missed: Option<Vec3>,
-    disturbance: Option<Disturbance>,
+    disturbance: Option<Disturbance<Id>>,
     /// The local vehicle's last strike, and the change of velocity that it gave.
     hit: Option<(f64, Vec3)>,
     master_touched_at: f64,
     /// By a prop that moves for this peer.
     master_prop_touched_at: f64,
-    pushed_news_at: f64,
+    /// Each vehicle's hits that an update could be older than: whose, when and where. Oldest first.
+    recent_hits: Vec<(Id, f64, Vec3)>,
     /// When each other vehicle last touched it, for those that lately have.
     replica_touches: Vec<(Id, f64)>,
 }
@@ -58,14 +63,18 @@ struct Correction {
     /// The instant that it stands for, unless that is the present.
     time: Option<f64>,
     is_teleport: bool,
+    /// When and where the prop was next hit on this screen.
+    next_hit: Option<(f64, Vec3)>,
 }
 
 /// The body moves here, though its owner left it at rest.
 #[derive(Clone, Copy, Debug)]
-struct Disturbance {
+struct Disturbance<Id> {
     since: f64,
-    /// Something that another peer owns has touched it, so that peer's claim should follow.
-    is_remote: bool,
+    /// The peer whose vehicle or prop touched it, and whose claim should follow.
+    by: Option<Id>,
+    /// When that peer was first heard from after that.
+    heard_at: Option<f64>,
 }
 
 impl<Id: Copy + Ord> PropReplica<Id> {
@@ -89,7 +98,7 @@ impl<Id: Copy + Ord> PropReplica<Id> {
             hit: None,
             master_touched_at: f64::NEG_INFINITY,
             master_prop_touched_at: f64::NEG_INFINITY,
-            pushed_news_at: f64::NEG_INFINITY,
+            recent_hits: Vec::new(),
             replica_touches: Vec::new(),
         }
     }
@@ -113,15 +122,16 @@ impl<Id: Copy + Ord> PropReplica<Id> {
     }
 
     pub(super) fn take_over(&mut self, me: Id) {
+        self.rest.take_if(|_| self.is_moving || self.disturbance.is_some());
         self.own(me, self.claim.taken_over());
-        self.rest.take_if(|_| self.is_moving);
     }
 
     pub(super) fn teleport(&mut self, me: Id, motion: Motion) {
         self.own(me, self.claim.teleported());
         (self.struck_by, self.rest, self.hit, self.missed) = (None, None, None, None);
         self.motion = motion;
-        self.correction = Some(Correction { motion, time: None, is_teleport: true });
+        self.correction =
+            Some(Correction { motion, time: None, is_teleport: true, next_hit: None });
     }
 
     /// Whether the body is about to be moved, so that what it touches now means nothing.
@@ -133,36 +143,44 @@ impl<Id: Copy + Ord> PropReplica<Id> {
         self.owner == Some(id) && self.rest.is_none()
     }
 
-    pub(super) fn handle_master_contact(
+    /// The vehicle is `by`'s.
+    pub(super) fn handle_vehicle_contact(
         &mut self,
         time: f64,
-        me: Id,
+        [by, me]: [Id; 2],
         change: Vec3,
         config: &Config,
     ) {
+        if by != me {
+            self.note_touch(time, by);
+        }
         if !self.is_moving || self.is_teleporting() {
             return;
         }
+        if by == me {
+            self.handle_master_contact(time, me, change);
+        } else {
+            self.note_remote_cause(time, by);
+        }
+        let size = change.length() / config.props.hit_m_per_s;
+        if size > 1.0 {
+            let is_push =
+                self.recent_hits.last().is_some_and(|&(id, at, _)| id == by && time - at < PUSH_S);
+            self.has_news |= self.is_moving_for(me) && (!is_push || size > SQUEEZE);
+            self.recent_hits.retain(|&(_, at, _)| (time - at).abs() < LONGEST_PREDICTION_S);
+            self.recent_hits.push((by, time, self.motion.position));
+        }
+    }
+
+    fn handle_master_contact(&mut self, time: f64, me: Id, change: Vec3) {
         let is_fresh = time - std::mem::replace(&mut self.master_touched_at, time) > APART_S;
         // Two vehicles that lean on one prop would otherwise pass it back and forth.
         let is_shared = self.replica_touches.iter().any(|&(_, at)| time - at < APART_S);
         if is_fresh || self.rest.is_some() || (self.owner != Some(me) && !is_shared) {
             self.strike(me);
-            (self.hit, self.pushed_news_at) = (Some((time, change)), time);
+            self.hit = Some((time, change));
         } else if let Some((_, sum)) = self.hit.as_mut().filter(|(at, _)| time - *at < HIT_S) {
             *sum += change;
-        } else if self.owner == Some(me)
-            && change.length() > config.props.hit_m_per_s
-            && time - self.pushed_news_at >= PUSH_NEWS_S
-        {
-            (self.has_news, self.pushed_news_at) = (true, time);
-        }
-    }
-
-    pub(super) fn handle_replica_contact(&mut self, time: f64, id: Id) {
-        self.note_touch(time, id);
-        if self.is_moving {
-            self.note_remote_cause(time);
         }
     }
 
@@ -176,8 +194,9 @@ impl<Id: Copy + Ord> PropReplica<Id> {
             return;
         }
         if !other.is_moving_for(me) {
-            if other.rest.is_none() || other.disturbance.is_some_and(|it| it.is_remote) {
-                self.note_remote_cause(time);
+            let mover = other.owner.filter(|_| other.rest.is_none());
+            if let Some(id) = mover.or(other.disturbance.and_then(|it| it.by)) {
+                self.note_remote_cause(time, id);
             }
         } else if self.is_moving {
             self.strike(me);
@@ -192,11 +211,9 @@ impl<Id: Copy + Ord> PropReplica<Id> {
         self.replica_touches.push((id, time));
     }
 
-    fn note_remote_cause(&mut self, time: f64) {
-        if self.rest.is_some() {
-            self.disturbance
-                .get_or_insert(Disturbance { since: time, is_remote: true })
-                .is_remote = true;
+    fn note_remote_cause(&mut self, time: f64, id: Id) {
+        if self.rest.is_some() && self.disturbance.is_none_or(|it| it.by.is_none()) {
+            self.disturbance = Some(Disturbance { since: time, by: Some(id), heard_at: None });
         }
     }
 }
@@ -280,12 +297,13 @@ impl<Id: Copy + Ord> PropReplica<Id> {
         (self.disturbance, self.missed, self.hit) = (None, None, None);
         let motion = Motion { position: update.motion.position + self.home, ..update.motion };
         self.rest = update.is_resting.then_some(motion);
-        // Another's vehicle has hit it here since, and going back would undo a hit that is coming.
-        let is_overtaken = self.is_moving
-            && self.replica_touches.iter().any(|&(id, at)| id != from && at > time)
-            && !(update.is_resting || is_teleport);
-        self.correction =
-            (!is_overtaken).then_some(Correction { motion, time: Some(time), is_teleport });
+        // An update knows of its sender's own strike, though that may have come a little later here.
+        let is_later = |&&(id, at, _): &&(Id, f64, Vec3)| {
+            at > time + if id == from { SKEW_S } else { -SAME_TIME_S }
+        };
+        let next_hit = self.recent_hits.iter().find(is_later).map(|&(_, at, place)| (at, place));
+        let next_hit = next_hit.filter(|_| self.is_moving && !(update.is_resting || is_teleport));
+        self.correction = Some(Correction { motion, time: Some(time), is_teleport, next_hit });
     }
 }
 
@@ -297,17 +315,19 @@ impl<Id: Copy + Ord> PropReplica<Id> {
         time: f64,
         me: Id,
         advance: impl FnOnce(&Motion, f32) -> Motion,
+        silence_of: impl Fn(Id) -> f64,
         config: &Config,
     ) -> bool {
         let (simulated, is_teleport) = (self.motion, self.is_teleporting());
-        let is_placed = if let Some(correction) = self.correction.take() {
+        let correction = self.correction.take().filter(|it| !it.is_overtaken(config));
+        let is_placed = if let Some(correction) = correction {
             self.motion = correction.brought_to(time, advance, config);
             self.is_moving = self.rest.is_none();
             true
         } else if self.is_moving_for(me) {
             self.end_own_step(config)
         } else {
-            self.settle_disturbance(time, me, config)
+            self.settle_disturbance(time, me, silence_of, config)
         };
         self.drawn.advance(&simulated, self.motion, is_teleport, config);
         is_placed
@@ -332,9 +352,15 @@ impl<Id: Copy + Ord> PropReplica<Id> {
         !self.is_moving
     }
 
-    /// A prop that moves with no claim goes back if only a replica's error can have moved it. If it
-    /// fell by itself, this peer is the first to know, and takes it over.
-    fn settle_disturbance(&mut self, time: f64, me: Id, config: &Config) -> bool {
+    /// A prop that moves with no claim goes back if a replica moved it, and that one's master has been
+    /// heard to say nothing of it. If it fell by itself, or that master is gone, this peer takes it over.
+    fn settle_disturbance(
+        &mut self,
+        time: f64,
+        me: Id,
+        silence_of: impl Fn(Id) -> f64,
+        config: &Config,
+    ) -> bool {
         let Some(rest) = self.rest.filter(|_| self.is_moving || self.disturbance.is_some()) else {
             return false;
         };
@@ -342,22 +368,32 @@ impl<Id: Copy + Ord> PropReplica<Id> {
             self.strike(me);
             return false;
         }
-        let Disturbance { since, is_remote } =
-            *self.disturbance.get_or_insert(Disturbance { since: time, is_remote: false });
-        if time - since < config.props.claim_wait_s {
-            return false;
+        let Disturbance { since, by, heard_at } =
+            self.disturbance.get_or_insert(Disturbance { since: time, by: None, heard_at: None });
+        let PropSettings { claim_wait_s, silence_s, .. } = config.props;
+        if heard_at.is_none() && by.is_some_and(|id| time - silence_of(id) > *since + SKEW_S) {
+            *heard_at = Some(time);
         }
-        if is_remote {
+        let is_mistake = heard_at.is_some_and(|at| time - at >= claim_wait_s);
+        let wait_s = if by.is_some() { silence_s } else { claim_wait_s };
+        if is_mistake {
             (self.motion, self.is_moving, self.disturbance) = (rest, false, None);
-        } else {
+        } else if heard_at.is_none() && time - *since >= wait_s {
             self.take_over(me);
-            self.rest = None;
         }
-        is_remote
+        is_mistake
     }
 }
 
 impl Correction {
+    /// Whether it leads to a hit that has since happened here. Going back would undo that, and the
+    /// owner is about to tell of it.
+    fn is_overtaken(&self, config: &Config) -> bool {
+        self.time.zip(self.next_hit).is_some_and(|(time, (at, place))| {
+            self.motion.coasted((at - time) as f32).position.distance(place) < config.props.radius_m
+        })
+    }
+
     fn brought_to(
         self,
         now: f64,

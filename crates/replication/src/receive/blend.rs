@@ -1,5 +1,6 @@
 //! Physics Simulation Blending: how much of a replica belongs to local physics after a contact.
 
+use super::Touch;
 use crate::snapshot::Snapshot;
 use crate::{Blending, Config};
 
@@ -21,6 +22,8 @@ pub(super) struct Blend {
     released_at: Option<f64>,
     /// The master has been told of the impact, so its snapshots are stale until they say that it felt it.
     is_reported: bool,
+    /// It was with a prop, which the old path would hit again, so it waits for as long as it takes.
+    is_prop: bool,
     /// From 0 while the body is on the network's path, to 1 when it is well off it.
     disagreement: f32,
 }
@@ -33,17 +36,26 @@ impl Default for Blend {
             touched_at: never,
             released_at: Some(never),
             is_reported: false,
+            is_prop: false,
             disagreement: 0.0,
         }
     }
 }
 
 impl Blend {
-    pub(super) fn handle_contact(&mut self, now: f64, velocity_change: f32, config: &Config) {
-        if now - self.touched_at > APART_S || velocity_change > config.impacts.fresh_m_per_s {
-            (self.impact_at, self.released_at) = (now, None);
+    pub(super) fn handle_contact(
+        &mut self,
+        now: f64,
+        touch: Touch,
+        velocity_change: f32,
+        config: &Config,
+    ) {
+        // Most props are too light to make a snapshot stale.
+        let is_new = touch != Touch::Prop && now - self.touched_at > APART_S;
+        if is_new || velocity_change > config.impacts.fresh_m_per_s {
+            (self.impact_at, self.released_at, self.is_prop) = (now, None, touch == Touch::Prop);
         }
-        self.touched_at = now;
+        (self.touched_at, self.is_prop) = (now, self.is_prop && touch == Touch::Prop);
     }
 
     pub(super) fn impact_at(&self) -> f64 {
@@ -64,9 +76,8 @@ impl Blend {
             true => newest.time >= self.impact_at,
             false => newest.time >= self.impact_at + SKEW_S && !self.is_reported,
         };
-        if self.released_at.is_none()
-            && (informed || now - self.impact_at > blending.longest_hold_s)
-        {
+        let has_waited = !self.is_prop && now - self.impact_at > blending.longest_hold_s;
+        if self.released_at.is_none() && (informed || has_waited) {
             (self.released_at, self.is_reported) = (Some(now), false);
         }
     }
@@ -119,7 +130,7 @@ mod tests {
     fn stale_snapshots_do_not_take_the_replica_back() {
         let mut blend = Blend::default();
         assert_eq!(blend.weight(10.0, &config().blending), 0.0);
-        blend.handle_contact(10.0, 20.0, &config());
+        blend.handle_contact(10.0, Touch::Master, 20.0, &config());
         blend.review(10.3, &from(9.99), &config().blending);
         assert_eq!(blend.weight(10.3, &config().blending), 1.0);
         blend.review(10.35, &from(10.1), &config().blending);
@@ -131,7 +142,7 @@ mod tests {
     fn only_a_fresh_snapshot_that_disagrees_hastens_the_release() {
         let weight = |apart_m, age_s| {
             let mut blend = Blend::default();
-            blend.handle_contact(10.0, 20.0, &config());
+            blend.handle_contact(10.0, Touch::Master, 20.0, &config());
             blend.review(10.1, &from(10.05), &config().blending);
             blend.handle_disagreement(apart_m, age_s, 0.1, &config().blending);
             blend.weight(10.2, &config().blending)
@@ -145,11 +156,11 @@ mod tests {
         let mut blend = Blend::default();
         for step in 0..240 {
             let now = f64::from(step) / 120.0;
-            blend.handle_contact(now, 0.05, &config());
+            blend.handle_contact(now, Touch::Master, 0.05, &config());
             blend.review(now, &from(now - 0.05), &config().blending);
         }
         assert!(blend.weight(2.0, &config().blending) <= config().blending.agreeing_weight);
-        blend.handle_contact(2.0, 5.0, &config());
+        blend.handle_contact(2.0, Touch::Master, 5.0, &config());
         assert_eq!(blend.weight(2.0, &config().blending), 1.0);
     }
 }

@@ -22,6 +22,7 @@ const MOST_WAITING: usize = 32;
 pub(crate) enum Touch {
     Master,
     Replica,
+    Prop,
 }
 
 /// Where a replica is after a step.
@@ -182,9 +183,14 @@ impl<I: Input> Replica<I> {
         if touch == Touch::Master {
             self.touched_master_at = Some(now);
         }
-        self.blend.handle_contact(now, velocity_change, config);
+        self.blend.handle_contact(now, touch, velocity_change, config);
         self.timeline.keep_in_present();
         self.timeline.jump(0.0);
+    }
+
+    /// Gives it back to the network at once.
+    pub(crate) fn end_blend(&mut self) {
+        self.blend = Blend::default();
     }
 
     /// Its master is being told of the last hit, and will take it if it missed it.

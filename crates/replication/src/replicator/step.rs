@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::Replicator;
 use crate::impact::ContactImpulse;
+use crate::local::Local;
 use crate::motion::is_possible;
 use crate::prediction::ModelOf;
 use crate::receive::Touch;
 use crate::wire::exceeded_range;
-use crate::{Command, Contact, Input, Motion, Predictor, Step, StepError, foresight};
+use crate::{Command, Contact, Input, Motion, Predictor, Step, StepError, Striker, foresight};
 
 /// Collisions are foreseen about once a frame, however short the steps are.
 const FORESEE_EVERY_S: f64 = 0.0125;
@@ -47,6 +48,7 @@ impl<Id: Copy + Ord, I: Input> Replicator<Id, I> {
         for contact in step.contacts.iter().filter(|contact| is_possible_contact(contact)) {
             self.handle_contact(contact, &step);
         }
+        self.handle_prop_pushes(&step);
         let of_masters = self.step_masters(&step);
         if (time - self.foreseen_at).abs() >= FORESEE_EVERY_S {
             self.foreseen_at = time;
@@ -68,7 +70,17 @@ impl<Id: Copy + Ord, I: Input> Replicator<Id, I> {
             true => Some(me),
             false => Some(remotes.iter().find(|remote| remote.id == id)?.voice?.owner),
         };
-        self.props.handle_step(&step, owner_of, predictor, &config, &mut self.commands);
+        let silence_of = |peer| {
+            let its = remotes.iter().filter(|it| it.voice.is_some_and(|voice| voice.owner == peer));
+            its.map(|remote| remote.replica.silence_s()).fold(f64::INFINITY, f64::min)
+        };
+        self.props.handle_step(
+            &step,
+            (owner_of, silence_of),
+            predictor,
+            &config,
+            &mut self.commands,
+        );
         for local in &mut self.locals {
             local.end_step(time, &mut ModelOf(local.id, predictor), &config);
         }
@@ -127,6 +139,24 @@ impl<Id: Copy + Ord, I: Input> Replicator<Id, I> {
         }
     }
 
+    /// No model of a vehicle alone knows what a prop does to it. The host lists that as the map's doing.
+    fn handle_prop_pushes(&mut self, step: &Step<Id, I>) {
+        let push_on = |id| {
+            let is_touching = step.prop_contacts.iter().any(|it| it.by == Striker::Vehicle(id));
+            let own = step.contacts.iter().filter(|it| (it.a, it.b) == (id, None));
+            is_touching.then(|| own.filter(|it| is_possible_contact(it)).map(|it| it.impulse).sum())
+        };
+        for Local { id, master, .. } in &mut self.locals {
+            let change = push_on(*id).map_or(0.0, Vec3::length) / master.body.mass;
+            master.handle_props(step.time, change, &self.config);
+        }
+        for remote in self.remotes.iter_mut().filter(|remote| remote.has_body()) {
+            if let Some(impulse) = push_on(remote.id) {
+                remote.handle_push(step.time, impulse, Touch::Prop, &self.config);
+            }
+        }
+    }
+
     fn step_masters(&mut self, step: &Step<Id, I>) -> Result<(), StepError<Id>> {
         let own = step.has_motion.then_some((self.me, step.motion, step.input));
         let (time, config, mut result) = (step.time, self.config, Ok(()));
@@ -154,7 +184,7 @@ impl<Id: Copy + Ord, I: Input> Replicator<Id, I> {
     }
 
     fn foresee_collisions(&mut self, time: f64, predictor: &mut impl Predictor<Id, I>) {
-        let Self { config, locals, remotes, .. } = self;
+        let Self { config, locals, remotes, props, .. } = self;
         for remote in remotes.iter_mut() {
             remote.predict_present(time, &mut ModelOf(remote.id, predictor), config);
         }
@@ -162,7 +192,7 @@ impl<Id: Copy + Ord, I: Input> Replicator<Id, I> {
         foresight::choose_times(remotes, config);
         // Replicas are still where the last step put them, and a new body joins in from the next.
         let notice_s = FORESEE_EVERY_S as f32 + 3.0 * config.step_s();
-        foresight::mark_reach(time, locals, remotes, notice_s, &config.timing);
+        foresight::mark_reach(time, locals, remotes, props, notice_s, config);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::Beliefs;
 use crate::connection::Fate;
+use crate::loss_runs::HURRIED_GAP_S;
 use crate::prediction::extrapolate;
 use crate::snapshot::Snapshot;
 use crate::wire::as_received;
@@ -44,6 +45,8 @@ pub(crate) struct ReceiverState {
     pub relevance: Relevance,
     /// The share of packets that do not reach it.
     pub loss: f32,
+    /// They are lost in runs, so it may have none of the last few.
+    pub is_hurried: bool,
     pub round_trip_s: f32,
     /// Of the last snapshot.
     pub fate: Fate,
@@ -126,6 +129,7 @@ impl<I: Input> Schedule<I> {
         };
         is_discontinuous(sent, current)
             || gap_s >= early.gap_share * if is_parked { PARKED_GAP_S } else { tolerance.gap_s }
+            || (receiver.is_hurried && gap_s >= early.gap_share * HURRIED_GAP_S)
             || (gap_s > SHORTEST_GAP_S && (self.repeats > 0 || is_wrong()))
     }
 
@@ -148,7 +152,8 @@ impl<I: Input> Schedule<I> {
         let beat_s = match config.send {
             SendPolicy::Steady { hz } => hz.recip(),
             SendPolicy::OnError(OnError { budget_per_s, .. }) => {
-                let spent = matches!(receiver.relevance, Relevance::Far | Relevance::Near);
+                let spent = matches!(receiver.relevance, Relevance::Far | Relevance::Near)
+                    && !receiver.is_hurried;
                 let earned = budget_per_s * receiver.redundancy() * (gap_s as f32).max(1e-6);
                 self.debt = (self.debt + f32::from(spent) - earned).max(0.0);
                 BASELINE_HZ.recip()
@@ -178,7 +183,8 @@ mod tests {
     use crate::Motion;
 
     fn receiver(relevance: Relevance, loss: f32) -> ReceiverState {
-        ReceiverState { relevance, loss, round_trip_s: 0.0, fate: Fate::Unknown, receivers: 1 }
+        let (fate, is_hurried) = (Fate::Unknown, false);
+        ReceiverState { relevance, loss, is_hurried, round_trip_s: 0.0, fate, receivers: 1 }
     }
 
     /// Of a vehicle that weaves `weave_m` to each side twice a second.

@@ -9,13 +9,14 @@ use crate::{Config, Input};
 /// The orders of the codes for how long an echo was held, and for the percentage lost.
 const HELD: u32 = 10;
 const LOSS: u32 = 2;
+pub(crate) const COUNT_CYCLE: u8 = 8;
 
 /// Its times are on the sender's clock. `snapshot`, `reports` and `ack` are about the two vehicles
 /// that have the ids of the two peers, and so need no names.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Message<I> {
     pub sent: Stamp,
-    /// Modulo [`Self::COUNT_CYCLE`], to notice loss by.
+    /// Modulo [`COUNT_CYCLE`], to notice loss by.
     pub count: u8,
     /// The count of the newest message that has come from the recipient.
     pub heard: u8,
@@ -50,11 +51,11 @@ pub(crate) struct Echo {
     pub arrived: f64,
     /// Of the recipient's messages.
     pub loss_percent: u8,
+    /// Whether they are lost several in a row.
+    pub has_runs: bool,
 }
 
 impl<I: Input> Message<I> {
-    pub(crate) const COUNT_CYCLE: u8 = 8;
-
     pub(crate) fn encode(&self, config: &Config) -> Vec<u8> {
         let (sent, mut writer) = (self.sent, BitWriter::new());
         let bits = &mut writer;
@@ -66,8 +67,8 @@ impl<I: Input> Message<I> {
             rare.into_iter().for_each(|flag| _ = bits.flag(flag));
         }
         sent.write(bits);
-        bits.write(Self::COUNT_CYCLE.ilog2(), self.count.into());
-        bits.write(Self::COUNT_CYCLE.ilog2(), self.heard.into());
+        bits.write(COUNT_CYCLE.ilog2(), self.count.into());
+        bits.write(COUNT_CYCLE.ilog2(), self.heard.into());
         let RateRequest { is_near, is_steady, has_model } = self.request;
         [is_near, is_steady, has_model].into_iter().for_each(|flag| _ = bits.flag(flag));
         write_if(bits, self.snapshot, |bits, snapshot| snapshot.write(sent, config, bits));
@@ -75,6 +76,7 @@ impl<I: Input> Message<I> {
             echo.sent.write(bits);
             sent.write_earlier(echo.arrived, HELD, bits);
             bits.golomb(LOSS, echo.loss_percent.into());
+            bits.flag(echo.has_runs);
         });
         if has_reports {
             bits.list(&self.reports, |bits, report| report.write(sent, config, bits));
@@ -109,8 +111,8 @@ impl<I: Input> Message<I> {
         let message = Self {
             sent,
             settings,
-            count: bits.read(Self::COUNT_CYCLE.ilog2()) as u8,
-            heard: bits.read(Self::COUNT_CYCLE.ilog2()) as u8,
+            count: bits.read(COUNT_CYCLE.ilog2()) as u8,
+            heard: bits.read(COUNT_CYCLE.ilog2()) as u8,
             request: RateRequest {
                 is_near: bits.flag(),
                 is_steady: bits.flag(),
@@ -121,6 +123,7 @@ impl<I: Input> Message<I> {
                 sent: Stamp::read(bits),
                 arrived: sent.read_earlier(HELD, bits),
                 loss_percent: bits.golomb(LOSS).min(100) as u8,
+                has_runs: bits.flag(),
             }),
             reports: if has_reports { bits.list(MOST_REPORTS, read_report) } else { Vec::new() },
             ack: has_ack.then(|| bits.read(ImpactReport::SERIAL_BITS) as u8),
@@ -205,7 +208,7 @@ mod tests {
             (now, exit_speed, serial, loss_percent) in (0f64..1e6, -100f32..100.0, 0u8..16, 0u8..=100),
         ) {
             let report = ImpactReport { serial, time: now - 0.1, velocity_change, exit_speed, arm, position };
-            let echo = Some(Echo { sent: Stamp::at(5.0), arrived: Stamp::at(now - 0.9).seconds(), loss_percent });
+            let echo = Some(Echo { sent: Stamp::at(5.0), arrived: Stamp::at(now - 0.9).seconds(), loss_percent, has_runs: serial > 7 });
             let message = Message { sent: Stamp::at(now), reports: vec![report], echo, ack: Some(serial), ..Message::default() };
             let got = received(&message, &Config::shunt(60.0));
             prop_assert_eq!((got.echo, got.ack), (echo, Some(serial)));

@@ -12,7 +12,7 @@ mod vehicles;
 
 pub use bits::{BitReader, BitWriter};
 pub use message::reports_impact;
-pub(crate) use message::{Echo, Message, RateRequest};
+pub(crate) use message::{COUNT_CYCLE, Echo, Message, RateRequest};
 pub(crate) use props::rest_as_received;
 pub(crate) use settings::{Agreement, SettingsNote};
 pub(crate) use stamp::Stamp;

@@ -6,7 +6,7 @@ use shunt_replication::glam::{Quat, Vec3};
 use shunt_replication::{Access, Body, Command, Config, Contact, Hub, Interest, Motion};
 use shunt_replication::{Predictor, PropContact, Replicator, Step, Striker};
 
-const HUB: u8 = 255;
+pub(crate) const HUB: u8 = 255;
 pub(crate) const STEP_S: f32 = 1.0 / 60.0;
 const MASS: f32 = 1000.0;
 /// Through a hub, that is for each leg.
@@ -40,6 +40,8 @@ pub(crate) struct Peer {
     pub(crate) prop: Motion,
     /// What its first master does to the prop in the next step.
     pub(crate) strike: Option<Vec3>,
+    /// A replica that does so instead.
+    pub(crate) striker: Option<u8>,
     /// Where each vehicle was last drawn.
     pub(crate) drawn: BTreeMap<u8, Motion>,
     /// The most that any has been drawn from where its velocity would have taken it.
@@ -89,7 +91,7 @@ impl Match {
             }
         }
         let (masters, replicas, drawn, prop, received) = Default::default();
-        let (is_blind, turn_rad_per_s, strike, jump_m) = Default::default();
+        let (is_blind, turn_rad_per_s, strike, striker, jump_m) = Default::default();
         let peer = Peer {
             replicator,
             masters,
@@ -98,6 +100,7 @@ impl Match {
             turn_rad_per_s,
             prop,
             strike,
+            striker,
             drawn,
             jump_m,
             received,
@@ -182,7 +185,7 @@ impl Peer {
         let bodies = self.masters.values_mut().chain(self.replicas.values_mut());
         bodies.chain([&mut self.prop]).for_each(|it| *it = it.coasted(STEP_S));
         let contacts = if self.is_blind { Vec::new() } else { self.collide() };
-        let striker = self.masters.keys().next().map(|&id| Striker::Vehicle(id));
+        let striker = self.striker.or(self.masters.keys().next().copied()).map(Striker::Vehicle);
         let strike =
             self.strike.take().zip(striker).map(|(change, by)| PropContact::new(0, by, change));
         self.prop.velocity += strike.map_or(Vec3::ZERO, |strike| strike.velocity_change);

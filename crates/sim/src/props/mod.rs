@@ -8,4 +8,4 @@ mod world;
 
 pub use kind::PropKind;
 pub use lone::LoneProps;
-pub use world::{PropWorld, Toucher};
+pub use world::{PropWorld, Recoil, Toucher};

@@ -115,7 +115,7 @@ impl LinkModel {
         Ok(Self::Recorded(Arc::new(parse_log(text, &mut Import::default())?)))
     }
 
-    fn parse_toml(text: &str) -> Result<Self, Problem> {
+    pub(crate) fn parse_toml(text: &str) -> Result<Self, Problem> {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         struct File<T> {
