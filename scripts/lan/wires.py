@@ -20,16 +20,22 @@ def plug(inside: Sequence[str], port: str, interface: str, index: int) -> None:
     ip(f"link set {port} master lan up")
 
 
+def namespace(rig: Rig) -> list[str]:
+    """The prefix that runs a command in a new one."""
+    holder = rig.spawn(["unshare", "--net", "cat"])
+    path = f"/proc/{holder.pid}/ns/net"
+    rig.wait("a namespace exists", lambda: os.readlink(path) != os.readlink("/proc/self/ns/net"), quiet=True)
+    inside = ["nsenter", f"--net={path}"]
+    ip("link set lo up", inside)
+    return inside
+
+
 def phone(rig: Rig, port: str, address: str, interface: str = "wlan0", index: int = 2) -> list[str]:
     """Plugs a new namespace into the bridge. Returns the prefix that runs a command in it.
 
     With no `address`, it has only the link-local one that it gives itself, whose scope is `index`.
     """
-    holder = rig.spawn(["unshare", "--net", "cat"])
-    namespace = f"/proc/{holder.pid}/ns/net"
-    rig.wait("a namespace exists", lambda: os.readlink(namespace) != os.readlink("/proc/self/ns/net"), quiet=True)
-    inside = ["nsenter", f"--net={namespace}"]
-    ip("link set lo up", inside)
+    inside = namespace(rig)
     plug(inside, port, interface, index)
     if address:
         ip(f"address add {address} dev {interface}", inside)

@@ -39,6 +39,8 @@ pub(crate) struct Lan {
     rejoins: Option<LastMatch>,
     joining_since: f64,
     was_announced: bool,
+    /// The last player to be heard was beyond a router, so its being elsewhere explains no silence.
+    is_routed: bool,
     trouble: Option<Trouble>,
 }
 
@@ -61,6 +63,7 @@ impl Lan {
             rejoins: launch.rejoins.clone(),
             joining_since: 0.0,
             was_announced: launch.was_announced,
+            is_routed: false,
             trouble: None,
         })
     }
@@ -112,6 +115,9 @@ impl Lan {
             let sender = device.handle_datagram(&arrival.datagram, arrival.from, arrival.time);
             self.traffic.count_received(&arrival.datagram, arrival.from, sender);
             self.wakes.handle_packet(arrival.time);
+            if sender.is_some() {
+                self.is_routed = self.network.interfaces.towards(arrival.from).is_none();
+            }
             if let Some(link) = recorded_link(device, sender, arrival.time)
                 && let Some(flight_s) = link.stats.flight_s
             {
@@ -201,7 +207,8 @@ impl Lan {
                 .then_some(Trouble::NoWifi);
         }
         let remote = || session.links().filter(|link| link.address != LOCAL);
-        let target = remote().next().map(|link| link.address);
+        let direct = remote().find(|link| link.relayed_by().is_none() && !self.is_routed);
+        let target = direct.map(|link| link.address);
         match self.likely_cause(target, remote().any(|link| link.is_reachable(now))) {
             // A network that has carried this match does not keep its devices apart.
             Trouble::Unreachable if remote().any(|link| link.stats.round_trip_s.is_some()) => {

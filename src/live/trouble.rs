@@ -18,7 +18,9 @@ pub(crate) enum Trouble {
     Denied,
     #[error("there is no Wi-Fi: join the other players' network, or start a hotspot")]
     NoWifi,
-    #[error("the match is on another network: join the same Wi-Fi or hotspot")]
+    #[error(
+        "the match is on another network: join the same Wi-Fi or hotspot, or have its host forward its port"
+    )]
     OtherNetwork,
     #[error("nobody answers, and a VPN is on: turn it off, or let it allow the local network")]
     Vpn,

@@ -13,7 +13,7 @@ use crate::app::ui::theme::{ACCENT, BAD, GOOD, MUTED};
 use crate::app::ui::{Icon, Rect, THUMB, Text, Tone, Ui};
 use crate::live::Invitation;
 use shunt_game::replication::Method;
-use shunt_game::{LinkState, MatchCommand, MatchMode, Member, Team};
+use shunt_game::{LinkState, MatchCommand, MatchMode, MatchView, Member, Team};
 use shunt_platform as platform;
 
 pub(super) struct Lobby {
@@ -89,7 +89,7 @@ impl Screen for Lobby {
             }
         }
         for (line, member) in lines(body, view.members.len()).zip(&view.members) {
-            member_line(ui, line, member, has_next_round(view));
+            member_line(ui, line, member, view);
             if let Some(side) = member.side.filter(|_| picks_sides) {
                 ui.canvas.outline(line, 0.9, 0.3, Colour::paint(side as u8));
             }
@@ -99,10 +99,10 @@ impl Screen for Lobby {
     }
 }
 
-fn member_line(ui: &mut Ui, line: Rect, member: &Member, shows_ready: bool) {
+fn member_line(ui: &mut Ui, line: Rect, member: &Member, view: &MatchView) {
     let (mut room, style) =
         player_line(ui, line, &member.profile, member.link_state == LinkState::Own);
-    if shows_ready {
+    if has_next_round(view) {
         ready_tick(ui, room.cut_right(2.6), member.is_ready);
     }
     let (quality, colour) = match member.link_state {
@@ -122,17 +122,22 @@ fn member_line(ui: &mut Ui, line: Rect, member: &Member, shows_ready: bool) {
         }
     };
     let (is_wide, is_usual) = (line.w > 45.0, member.method == Method::Shunt);
+    let relay = view.relay_note(member);
     let mut note = |text: &str, colour, least_w: f32| {
         let cell = room.cut_right(Text::SMALL.width(text).max(least_w));
         ui.label(cell, text, Text::SMALL.colour(colour).right());
     };
     // A narrow line has room for one note.
-    if is_wide || is_usual || colour == BAD {
+    if is_wide || (relay.is_none() && (is_usual || colour == BAD)) {
         note(&quality, colour, if is_wide { 10.0 } else { 0.0 });
-    } else {
+    } else if relay.is_none() {
         note(member.method.name(), ACCENT, 0.0);
     }
-    if is_wide && !is_usual {
+    if let Some(relay) = relay {
+        // It shares the room with the name, and either can be long.
+        let cell = room.cut_right(Text::SMALL.width(&relay).min(room.w * 0.55));
+        ui.label(cell, &relay, Text::SMALL.colour(ACCENT).right().may_shorten());
+    } else if is_wide && !is_usual {
         note(&format!("on {}", member.method), ACCENT, 0.0);
     } else if is_wide {
         let vehicle = &ModelFile::of(member.profile.kind).title;

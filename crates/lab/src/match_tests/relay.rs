@@ -77,6 +77,14 @@ fn another_relay_takes_over_from_one_that_leaves_dies_or_loses_its_own_path() {
 }
 
 #[test]
+fn two_players_whose_addresses_change_at_once_go_direct_again() {
+    let mut party = gathered(3, MatchMode::Roam);
+    (1..3).for_each(|player| party.change_address(player));
+    party.run(5.0);
+    assert!(is_relayed(&party, [1, 2], None) && party.all_see(&[0, 1, 2]));
+}
+
+#[test]
 fn guests_who_reach_only_one_player_join_and_finish_a_race_under_one_leader() {
     let mut party = gathered_on(preset("typical"), 2, MatchMode::Race);
     for guest in 2..4 {

@@ -175,7 +175,6 @@ impl<G: GameState> Link<G> {
     }
 
     pub(super) fn may_forward(&mut self, bytes: usize, now: f64) -> bool {
-        self.forwarded_at = Some(now);
         self.forwarding.allows_many(bytes.max(LEAST_FORWARDED_BYTES), now)
     }
 

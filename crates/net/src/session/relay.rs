@@ -13,6 +13,8 @@ use crate::{GameState, Link, PlayerId, PublicId, Transmit, bundle};
 const HELD_STEP_S: f64 = 0.25e-3;
 /// More than the gap between a player's packets, with one lost.
 const CARRYING_S: f64 = 1.5;
+/// A little over a heartbeat.
+const PRESENT_S: f64 = 0.7;
 
 /// A datagram's payload from another device, which a relay has brought.
 pub struct Relayed {
@@ -89,15 +91,7 @@ impl<G: GameState> Session<G> {
     pub(super) fn handle_carried<E>(&mut self, part: Part<E>, from: PublicId, arrived: f64) {
         let Some(sender) = self.owners().find(|link| link.seat.id == from) else { return };
         match part {
-            Part::Forward(to, payload) => {
-                let is_target = |link: &&Link<G>| link.seat.number == to && link.seat.id != from;
-                let target = self.owners().filter(is_target).find(|it| it.is_reachable(arrived));
-                if let Some(to) = target.map(|link| link.seat.id)
-                    && self.link_mut(from).is_some_and(|it| it.may_forward(payload.len(), arrived))
-                {
-                    self.relaying.to_forward.push((to, arrived, payload));
-                }
-            }
+            Part::Forward(to, payload) => _ = self.forward(from, to, payload, arrived),
             Part::Forwarded(held, payload) => {
                 let (relay, arrived) =
                     (sender.seat.number, arrived - f64::from(held) * HELD_STEP_S);
@@ -105,6 +99,23 @@ impl<G: GameState> Session<G> {
             }
             _ => {}
         }
+    }
+
+    /// `None` if it is dropped.
+    fn forward(&mut self, from: PublicId, to: PlayerId, payload: Vec<u8>, now: f64) -> Option<()> {
+        let is_target = |link: &&Link<G>| link.seat.number == to && link.seat.id != from;
+        let target = self.owners().filter(is_target).find(|link| link.is_reachable(now))?;
+        // A player who has gone for everyone is tried through a relay too, for a moment.
+        let (to, is_there) = (target.seat.id, target.silence_s(now) < PRESENT_S);
+        let whereabouts = self.as_told(&target.seat);
+        let sender = self.links.get_mut(&from)?;
+        sender.may_forward(payload.len(), now).then_some(())?;
+        // The two may only have lost each other's addresses.
+        if is_there && sender.forwarded_at.replace(now).is_none_or(|at| now - at > CARRYING_S) {
+            sender.post_any(whereabouts);
+        }
+        self.relaying.to_forward.push((to, now, payload));
+        Some(())
     }
 
     /// Call it after each datagram, and give each packet in them to its player on this device.

@@ -135,7 +135,12 @@ fn match_view(mode: MatchMode, phase: Phase, players: u8) -> MatchView {
         is_bot: number == 15,
         is_leader: number == OWN,
         is_ready: number % 2 == 1,
-        relay: (number.is_multiple_of(5) && number != OWN).then_some(PlayerId(1 + number % 2)),
+        relay: match number {
+            0 => Some(PlayerId(1)),
+            5 => Some(PlayerId(2)),
+            10 => Some(PlayerId(OWN)),
+            _ => None,
+        },
         link_state: if number == OWN {
             LinkState::Own
         } else {

@@ -79,10 +79,11 @@ fn a_method_from_the_overlay_lasts_for_the_match_and_one_from_the_settings_stays
 }
 
 #[test]
-fn the_lobby_marks_other_methods_and_offers_the_app_only_where_it_can_be_sent() {
+fn the_lobby_marks_other_methods_and_relays_and_offers_the_app_only_where_it_can_be_sent() {
     let mut context = race(Phase::Open);
     let lobby = &mut *screens::open(Route::Lobby { round: 1 }, &context.settings);
     assert!(shows(lobby, &mut context, "spring") && !shows(lobby, &mut context, "shunt"));
+    assert!(shows(lobby, &mut context, "via you"));
     assert!(shows(lobby, &mut context, "Send the app"));
     context.match_state.can_share_app = false;
     assert!(!shows(lobby, &mut context, "Send the app"));
