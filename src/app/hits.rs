@@ -19,7 +19,7 @@ pub(super) fn felt_by(view: &View, vehicle: &VehicleView) -> impl Iterator<Item 
     view.impacts.iter().filter_map(|impact| {
         let listed = view.vehicles.iter().find(|listed| listed.player == impact.player)?;
         let involved = listed.player == vehicle.player || impact.other == Some(vehicle.player);
-        let m_per_s = impact.strength * listed.kind.spec().mass / vehicle.kind.spec().mass;
+        let m_per_s = impact.strength * listed.mass() / vehicle.mass();
         involved.then_some(Hit { point: impact.point, m_per_s })
     })
 }

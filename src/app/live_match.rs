@@ -1,7 +1,7 @@
 //! The running match: it carries out the screens' requests, and tells them what happened.
 
 use super::context::{Context, Request};
-use super::shot;
+use super::{pickups, shot};
 use crate::live::{Error, Lan, Live};
 use shunt_game::{MatchCommand, Profile};
 use shunt_platform::Thermal;
@@ -60,6 +60,7 @@ fn report_match(live: &Live, context: &mut Context) {
         Some(view) => state.remember(view),
         None => {}
     }
+    context.action = context.view.as_ref().and_then(pickups::action);
     context.arena_edge = state.arena_edge();
     context.solo_link = live.game.solo_link();
     context.replicas =

@@ -24,6 +24,7 @@ mod model_file;
 mod pacer;
 mod parked;
 mod parts;
+mod pickups;
 mod quality;
 mod route;
 mod scene;

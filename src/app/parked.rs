@@ -39,5 +39,6 @@ pub(super) fn view_on(map: MapId, kinds: &[Kind]) -> View {
         wrecked: Vec::new(),
         horns: Vec::new(),
         charge: Charge::default(),
+        pickups: Default::default(),
     }
 }

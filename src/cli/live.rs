@@ -85,6 +85,9 @@ struct LiveArgs {
     /// The length of a race, from 1 to 20. The host's choice holds
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(i64::from(*Rules::LAPS.start())..=i64::from(*Rules::LAPS.end())))]
     laps: Option<u8>,
+    /// Race cleanly, with no pickups, slipstream or takedowns. The host's choice holds
+    #[arg(long)]
+    no_pickups: bool,
     /// Run this many bots as well, up to 15 [default: 3 in solo play, and otherwise 0]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(..i64::from(MAX_PLAYERS)))]
     bots: Option<u8>,
@@ -224,6 +227,7 @@ impl LiveArgs {
             level: self.level,
             mode,
             laps: self.laps,
+            no_pickups: self.no_pickups,
             map: map.unwrap_or_default(),
             method,
             no_discovery: self.no_discovery,

@@ -31,6 +31,7 @@ pub(crate) struct Launch {
     pub map: MapId,
     pub laps: Option<u8>,
     pub length_s: Option<u16>,
+    pub no_pickups: bool,
     /// The player and its bots keep their vehicles, whatever a round is for.
     pub keeps_vehicle: bool,
     pub method: Method,
@@ -69,7 +70,8 @@ impl Launch {
         let usual = Rules::new(self.mode, self.map);
         let (laps, length_s) =
             (self.laps.unwrap_or(usual.laps), self.length_s.unwrap_or(usual.length_s));
-        Rules { map: self.map, laps, length_s, ..usual }.on(self.profile.kind.spec().medium)
+        let rules = Rules { map: self.map, laps, length_s, has_pickups: !self.no_pickups, ..usual };
+        rules.on(self.profile.kind.spec().medium)
     }
 
     /// Whose stored identity is used.

@@ -32,6 +32,7 @@ pub use rules::{
     Award, Ballot, CELEBRATION_S, CupRow, CupTable, GoalNotice, Lap, Outcome, Phase, REPLAY_S,
     SHIELD_S, STOPPAGE_S, Scoreboard, Sight, Standing, can_draw,
 };
+pub use rules::{Cue, CueKind, Fault, Hand, PickupView, SHOCK_M, SLICK_M};
 pub use setup::{Rules, VehicleClass};
 use shared::{Agenda, Applicant, Goal, Ledger, Round, Status, Verdict};
 pub use shared::{

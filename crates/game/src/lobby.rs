@@ -65,6 +65,10 @@ pub struct MatchView {
     pub cup: Option<CupTable>,
     /// The latest few, oldest first.
     pub wrecks: Vec<WreckNotice>,
+    /// The same, of a race's takedowns.
+    pub takedowns: Vec<WreckNotice>,
+    /// What the player has just drawn from a box.
+    pub new_pickup: Option<shunt_sim::Pickup>,
 }
 
 #[derive(Clone, Debug)]

@@ -151,7 +151,8 @@ impl Peer {
 
     pub fn view(&self) -> View {
         let view = self.vehicles.view(self.session.number(), self.profile.clone());
-        View { horns: self.session.sounding_horns(view.time), ..view }
+        let pickups = self.referee.pickups().view();
+        View { horns: self.session.sounding_horns(view.time), pickups, ..view }
     }
 
     pub fn match_view(&self, now: f64) -> MatchView {
@@ -184,6 +185,8 @@ impl Peer {
             time_to_return_s: self.referee.time_to_return_s().filter(|_| phase.is_under_way()),
             sight: self.referee.sight(),
             football: self.referee.scoreboard(session, &self.vehicles),
+            new_pickup: self.referee.pickups().new_pickup(now),
+            takedowns: self.referee.pickups().takedowns(now),
             wrecks: session.state.wreck_notices(now),
         }
     }

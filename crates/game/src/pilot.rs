@@ -60,7 +60,7 @@ impl BotPilot {
         Self { seed, character: Character { level, ..Character::default() }, bot: None }
     }
 
-    pub(crate) fn with_temper(self, temper: Temper) -> Self {
+    pub fn with_temper(self, temper: Temper) -> Self {
         Self { character: Character { temper, ..self.character }, ..self }
     }
 }

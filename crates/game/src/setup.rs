@@ -16,6 +16,8 @@ pub struct Rules {
     pub laps: u8,
     /// Of a derby or a game of football, and how long a knockout's arena takes to close.
     pub length_s: u16,
+    /// Without them a race is a clean one, with no slipstream or takedowns either.
+    pub has_pickups: bool,
 }
 
 /// The vehicles that a round is for.
@@ -38,7 +40,8 @@ impl Rules {
             MatchMode::Football => (3, 180),
             MatchMode::Roam | MatchMode::Race | MatchMode::Derby => (3, 120),
         };
-        Self { mode, map, vehicles: VehicleClass::Any, laps, length_s }.playable()
+        Self { mode, map, vehicles: VehicleClass::Any, laps, length_s, has_pickups: true }
+            .playable()
     }
 
     /// For vehicles of one medium, unless the mode has no use for that.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::{Damage, Profile};
+use super::{Damage, PickupView, Profile};
 use crate::replication::{Corrections, Method, Mode};
 use shunt_net::PlayerId;
 use shunt_sim::{Charge, Controls, Kind, Map, Motion, PropKind};
@@ -27,6 +27,7 @@ pub struct View {
     pub props: Vec<PropView>,
     /// Of the player's own boost.
     pub charge: Charge,
+    pub pickups: PickupView,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +49,13 @@ pub struct VehicleView {
     /// Changes when the vehicle jumps to a new place, so that cameras and trails can start afresh.
     pub resets: u8,
     pub damage: Damage,
+}
+
+impl VehicleView {
+    /// In kilograms, as it is now.
+    pub fn mass(&self) -> f32 {
+        self.kind.spec().mass * self.controls.effects.mass_factor()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -19,6 +19,7 @@ const STARTING_CHARGE: f32 = 0.35;
 const LEAST_TO_LIGHT: f32 = 0.15;
 const DRIFT_CHARGE_PER_S: f32 = 0.3;
 const JUMP_CHARGE_PER_S: f32 = 0.45;
+pub(super) const SLIPSTREAM_CHARGE_PER_S: f32 = 0.15;
 const HIT_CHARGE_PER_M_PER_S: f32 = 0.03;
 /// A smaller change of velocity in one step, in m/s, is a push and not a hit.
 const LEAST_HIT: f32 = 0.5;
@@ -38,14 +39,25 @@ pub struct Boost {
     drift: [f32; 2],
 }
 
-/// Level and through the centre of mass, so that it neither lifts nor turns the vehicle.
 pub(super) fn push(spec: &Spec, motion: &Motion, controls: Controls) -> Vec3 {
-    if !controls.boost {
-        return Vec3::ZERO;
+    if controls.boost {
+        thrust(spec, motion, controls, spec.boost.thrust, FADE)
+    } else {
+        Vec3::ZERO
     }
-    let room = ease(FADE[1], FADE[0], motion.velocity.length() / spec.top_speed);
+}
+
+/// Level and through the centre of mass, so that it neither lifts nor turns the vehicle.
+pub(super) fn thrust(
+    spec: &Spec,
+    motion: &Motion,
+    controls: Controls,
+    m_per_s2: f32,
+    fade: [f32; 2],
+) -> Vec3 {
+    let room = ease(fade[1], fade[0], motion.velocity.length() / spec.top_speed);
     let share = room * ease(0.2, 0.5, motion.up().y) * (1.0 - controls.brake);
-    level(motion.forward()) * (spec.mass * spec.boost.thrust * share)
+    level(motion.forward()) * (spec.mass * m_per_s2 * share)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,7 +94,7 @@ impl Charge {
         }
     }
 
-    fn add(&mut self, share: f32) {
+    pub(super) fn add(&mut self, share: f32) {
         self.share = (self.share + share).clamp(0.0, 1.0);
     }
 }

@@ -2,6 +2,8 @@
 
 mod wire;
 
+use crate::Effects;
+
 /// Buttons and keys turn the wheel at this many locks a second, and centre it faster.
 const TURN_RATE: f32 = 7.0;
 const CENTRING_RATE: f32 = 11.0;
@@ -26,6 +28,8 @@ pub struct Controls {
     pub boost: bool,
     /// The button whose job the mode decides is held. It moves nothing itself, and is never sent.
     pub action: bool,
+    /// The world keeps them, whatever a driver says, and puts them in every snapshot.
+    pub effects: Effects,
 }
 
 impl Controls {
@@ -38,6 +42,7 @@ impl Controls {
         handbrake: false,
         boost: false,
         action: false,
+        effects: Effects::NONE,
     };
 
     /// A wreck's. They are controls like any others, so a replica of a wreck needs nothing more.
@@ -49,7 +54,8 @@ impl Controls {
     }
 
     /// The controls that act `seconds` after the wheel was at `steer`.
-    pub fn ramped_from(self, steer: f32, seconds: f32) -> Self {
+    pub fn ramped_from(mut self, steer: f32, seconds: f32) -> Self {
+        self.effects = self.effects.after(seconds);
         let Some(button) = self.steer_button else { return self };
         let turn = f32::from(button) - steer;
         let most = seconds * if turn * steer < 0.0 { CENTRING_RATE } else { TURN_RATE };

@@ -6,6 +6,7 @@ mod boost;
 mod bot;
 mod controls;
 mod curve;
+mod effects;
 mod kind;
 mod map;
 mod motion;
@@ -18,8 +19,9 @@ mod vehicles;
 mod world;
 
 pub use boost::Charge;
-pub use bot::{Bot, Character, Decision, Level, Objective, Style, Task, Temper};
+pub use bot::{Bot, Character, Decision, Level, Objective, Race, Style, Task, Temper};
 pub use controls::Controls;
+pub use effects::{Effects, Pickup};
 pub(crate) use kind::Spec;
 pub use kind::{Kind, Medium};
 pub(crate) use map::Hit;

@@ -22,7 +22,7 @@ use rapier3d::prelude::{
 
 use super::{Charge, GRAVITY, Kind, Map, STEP_S, Spec};
 use crate::motion::{motion_of, set_motion};
-use crate::{Controls, Motion};
+use crate::{Controls, Effects, Motion};
 use crumple::Crumples;
 
 pub use contact::Contact;
@@ -73,10 +73,18 @@ struct Body {
     hull: ColliderHandle,
     shell: ColliderHandle,
     controls: Option<Controls>,
+    /// How many times its kind's mass it has.
+    mass_factor: f32,
     /// How long it has lain overturned. No force depends on it.
     overturned_s: f32,
     /// Its driver's, for [`World::obey`]. No force depends on this either.
     charge: Charge,
+}
+
+impl Body {
+    fn mass(&self) -> f32 {
+        self.kind.spec().mass * self.mass_factor
+    }
 }
 
 impl World {
@@ -130,7 +138,17 @@ impl World {
         self.physics.bodies[handle]
             .recompute_mass_properties_from_colliders(&self.physics.colliders);
         let (controls, overturned_s, charge) = (Some(Controls::default()), 0.0, Charge::default());
-        self.bodies.push(Body { id, kind, rank, hull, shell, controls, overturned_s, charge });
+        self.bodies.push(Body {
+            id,
+            kind,
+            rank,
+            hull,
+            shell,
+            controls,
+            mass_factor: 1.0,
+            overturned_s,
+            charge,
+        });
         id
     }
 
@@ -168,7 +186,7 @@ impl World {
     pub fn tumble(&mut self, id: BodyId, impulse: Vec3) {
         let Some(body) = self.bodies.iter().find(|body| body.id == id) else { return };
         let (spec, motion) = (body.kind.spec(), self.motion(id));
-        let after = tumble::tumbled(spec, &motion, impulse / spec.mass, &self.map);
+        let after = tumble::tumbled(spec, &motion, impulse / body.mass(), &self.map);
         let rigid = &mut self.physics.bodies[id.0];
         if rigid.is_dynamic() && after != motion {
             rigid.set_linvel(after.velocity, true);
@@ -187,6 +205,25 @@ impl World {
                 .set_gravity_scale(if controls.is_some() { 1.0 } else { 0.0 }, true);
         }
         body.controls = controls;
+        controls.inspect(|controls| self.weigh(id, controls.effects));
+    }
+
+    /// Gives a vehicle the mass that it has under these effects. Driving it does so too.
+    pub fn weigh(&mut self, id: BodyId, effects: Effects) {
+        let factor = effects.mass_factor();
+        let is_changed = |body: &&mut Body| body.id == id && body.mass_factor != factor;
+        let Some(body) = self.bodies.iter_mut().find(is_changed) else { return };
+        body.mass_factor = factor;
+        let mass =
+            MassProperties::new(Vec3::ZERO, body.mass(), body.kind.spec().inertia() * factor);
+        let rigid = &mut self.physics.bodies[id.0];
+        rigid.set_additional_mass_properties(mass, true);
+        rigid.recompute_mass_properties_from_colliders(&self.physics.colliders);
+    }
+
+    /// In kilograms, as it is now.
+    pub fn mass(&self, id: BodyId) -> f32 {
+        self.body(id).mass()
     }
 
     /// What the vehicle is being driven with.

@@ -91,6 +91,7 @@ impl Driving {
                 handbrake: false,
                 boost,
                 action: self.holds(Pad::Action),
+                ..Controls::RELEASED
             };
         }
         let automatic = scheme.auto_accelerate && !self.holds(Pad::Coast);
@@ -105,6 +106,7 @@ impl Driving {
             handbrake: self.holds(Pad::Handbrake),
             boost,
             action: self.holds(Pad::Action),
+            ..Controls::RELEASED
         }
     }
 

@@ -83,6 +83,19 @@ pub(crate) fn length_stepper(ui: &mut Ui, rect: Rect, rules: &mut Rules) -> bool
     }
 }
 
+/// Cuts its place off the right of `row`, in a mode that has races.
+pub(crate) fn pickups_stepper(
+    ui: &mut Ui,
+    row: &mut Rect,
+    mode: MatchMode,
+    has_pickups: &mut bool,
+) {
+    if matches!(mode, MatchMode::Race | MatchMode::Cup) {
+        let name = |is_on| if is_on { "On" } else { "Off" }.into();
+        stepper(ui, row.cut_right(14.5), "Pickups", &[true, false], has_pickups, name);
+    }
+}
+
 pub(crate) fn level_stepper(ui: &mut Ui, rect: Rect, level: &mut Level) {
     stepper(ui, rect, "Level", &Level::ALL, level, |level| level_name(level).into());
 }

@@ -2,6 +2,7 @@
 
 mod boost;
 mod damage;
+mod pickups;
 
 use std::collections::VecDeque;
 use std::f32::consts::TAU;
@@ -81,12 +82,14 @@ pub(super) struct Effects {
     marks: VecDeque<Mark>,
     random: Pcg32,
     dt_s: f32,
+    /// Of the last view whose cues were shown.
+    cued_at: f64,
 }
 
 impl Default for Effects {
     fn default() -> Self {
         let (particles, marks) = Default::default();
-        Self { particles, marks, random: Pcg32::seed_from_u64(1), dt_s: 0.0 }
+        Self { particles, marks, random: Pcg32::seed_from_u64(1), dt_s: 0.0, cued_at: 0.0 }
     }
 }
 
@@ -117,8 +120,11 @@ impl Effects {
                 _ => *trail = None,
             }
         }
-        if vehicle.controls.boost && vehicle.mode != Mode::Ghost {
-            self.jets(vehicle);
+        if vehicle.mode != Mode::Ghost {
+            if vehicle.controls.boost {
+                self.jets(vehicle);
+            }
+            self.trails_of_effects(vehicle);
         }
         if let Some(Scrape { point, share }) = rig.scrape {
             for _ in 0..self.count(90.0 * share) {
@@ -416,7 +422,12 @@ impl Particle {
 }
 
 /// A polygon that shades from its middle to its rim.
-fn fan(mesh: &mut Mesh, middle: Vec3, inks: [Colour; 2], rim: impl Iterator<Item = Vec3> + Clone) {
+pub(super) fn fan(
+    mesh: &mut Mesh,
+    middle: Vec3,
+    inks: [Colour; 2],
+    rim: impl Iterator<Item = Vec3> + Clone,
+) {
     let closed = rim.clone().chain(rim.take(1)).map(|at| (at, inks[1]));
     mesh.blend([(middle, inks[0])].into_iter().chain(closed));
 }

@@ -11,6 +11,7 @@ mod markers;
 mod mesh;
 mod model;
 mod palette;
+mod pickups;
 mod pitch;
 mod podium;
 mod props;
@@ -120,6 +121,7 @@ impl Scene {
         if let Some(own) = view.vehicles.first() {
             effects.wind(own);
         }
+        effects.cues(view);
         let mut known = std::mem::take(visuals);
         for vehicle in &view.vehicles {
             let identity = Some((vehicle.player, vehicle.resets));
@@ -308,6 +310,7 @@ impl Scene {
                 }
             }
         }
+        pickups::build(mesh, request.view, &request.camera);
         self.picture.effects.build(mesh, &request.camera);
         for vehicle in &request.view.vehicles {
             markers::rotor_discs(mesh, vehicle);

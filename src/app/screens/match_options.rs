@@ -1,7 +1,9 @@
 //! What only the leader decides: the rules, the bots, and who may play.
 
 use crate::app::context::{Context, Request};
-use crate::app::parts::options::{length_stepper, level_stepper, mode_row, stepper};
+use crate::app::parts::options::{
+    length_stepper, level_stepper, mode_row, pickups_stepper, stepper,
+};
 use crate::app::parts::player_list::is_removable;
 use crate::app::parts::wording::{class_name, map_name};
 use crate::app::route::{Route, Screen, Transition};
@@ -29,10 +31,13 @@ impl Screen for MatchOptions {
             let own = context.settings.vehicle.spec().medium;
             rules = Rules::new(mode, view.map).on(rules.vehicles.medium().unwrap_or(own));
         }
-        let [place, vehicles, length] = body.cut_top(THUMB).columns();
+        let mut row = body.cut_top(THUMB);
+        rules.has_pickups = view.next_rules.has_pickups;
+        pickups_stepper(ui, &mut row, mode, &mut rules.has_pickups);
+        let [place, vehicles, length] = row.columns();
         if mode == MatchMode::Cup {
             let note = Rect { w: vehicles.right() - place.x, ..place };
-            ui.label(note, "Each round has its own map and vehicle", Text::SMALL.size(2.6));
+            ui.label(note, "Each round has its own map", Text::SMALL.size(2.6));
         } else {
             let maps: Vec<_> = rules.maps().collect();
             stepper(ui, place, "Map", &maps, &mut rules.map, |map| map_name(map).into());

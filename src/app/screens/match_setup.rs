@@ -2,7 +2,9 @@
 
 use crate::app::context::Context;
 use crate::app::parts::map_picker::map_picker;
-use crate::app::parts::options::{length_stepper, level_stepper, mode_row, stepper};
+use crate::app::parts::options::{
+    length_stepper, level_stepper, mode_row, pickups_stepper, stepper,
+};
 use crate::app::parts::vehicle_picker::vehicle_picker;
 use crate::app::route::{Screen, Transition};
 use crate::app::settings::Settings;
@@ -81,7 +83,8 @@ impl Screen for MatchSetup {
             _ => self.place_and_vehicle(ui, body, settings),
         }
 
-        let start = footer.cut_right(footer.w * 0.3);
+        let start = footer.cut_right(footer.w * 0.22);
+        pickups_stepper(ui, &mut footer, mode, &mut settings.pickups);
         let [length, bots, level] = footer.columns();
         if length_stepper(ui, length, &mut self.rules) && mode == MatchMode::Race {
             settings.laps = self.rules.laps;

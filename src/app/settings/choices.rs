@@ -26,6 +26,7 @@ pub(crate) struct Settings {
     pub host_mode: MatchMode,
     pub map: MapId,
     pub laps: u8,
+    pub pickups: bool,
     pub bots: u8,
     pub level: Level,
     pub steering: Steering,
@@ -72,6 +73,7 @@ impl Default for Settings {
             host_mode: MatchMode::Cup,
             map: MapId::Island,
             laps: 3,
+            pickups: true,
             bots: 3,
             level: Level::Normal,
             steering: Steering::Buttons,
@@ -129,6 +131,7 @@ impl Settings {
             mode,
             method,
             level: self.level,
+            no_pickups: !self.pickups,
             keeps_recording: self.record,
             is_from_menu: true,
             ..Launch::default()

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::synth::{Clip, LOOP_HZ};
+use super::synth::{Clip, LOOP_HZ, Tune};
 use crate::app::hits;
 use crate::app::model_file::{ModelFile, Voice};
 use shunt_game::replication::Mode;
-use shunt_game::{VehicleView, View};
+use shunt_game::{Cue, CueKind, VehicleView, View};
 use shunt_sim::{Rig, Surface};
 
 /// Pitches from idle to the top. Each takes 130 kB once it has been heard.
@@ -41,7 +41,7 @@ pub(super) fn loops(view: &View, rig: &Rig) -> BTreeMap<Clip, f32> {
         let nearness =
             if vehicle.player == own.player { 1.0 } else { 0.7 * falloff(distance(vehicle)) };
         let volume = nearness * (0.13 + 0.1 * effort(vehicle));
-        if vehicle.controls.boost {
+        if vehicle.controls.boost || vehicle.controls.effects.rocket_s > 0.0 {
             let loudest: &mut f32 = loops.entry(Clip::Boost).or_default();
             *loudest = loudest.max(0.26 * nearness);
         }
@@ -106,6 +106,25 @@ pub(super) fn prop_impact(view: &View) -> Option<(Clip, f32)> {
         (Clip::Prop(prop.kind), volume * falloff(prop.motion.position.distance(ear) / 2.0))
     });
     sounds.filter(|&(_, volume)| volume > INAUDIBLE).max_by(|a, b| a.1.total_cmp(&b.1))
+}
+
+/// A pickup that is used is heard by all who are near. The rest is for the player whom it is about.
+pub(super) fn cue(view: &View, cue: &Cue) -> Option<(Clip, f32)> {
+    let own = view.vehicles.first()?;
+    let tune = match cue.kind {
+        CueKind::Used(pickup) => {
+            let user = view.vehicles.iter().find(|it| it.player == cue.player)?;
+            let volume = 0.5 * falloff(user.motion.position.distance(own.motion.position) / 2.0);
+            return (volume > INAUDIBLE).then_some((Clip::Pickup(pickup), volume));
+        }
+        CueKind::FellTo(by) if by == own.player => {
+            return Some((Clip::Chime(Tune::Takedown), 0.45));
+        }
+        CueKind::Took(_) => Tune::Box,
+        CueKind::Got(_) => Tune::Pickup,
+        CueKind::Missed | CueKind::FellTo(_) => Tune::Missed,
+    };
+    (cue.player == own.player).then_some((Clip::Chime(tune), 0.25))
 }
 
 fn falloff(distance_m: f32) -> f32 {
@@ -188,6 +207,19 @@ mod tests {
         assert!(clip.samples().iter().any(|&sample| sample > 0.5));
         view.props[0].motion.position.x += 300.0;
         assert_eq!(prop_impact(&view), None);
+    }
+
+    #[test]
+    fn a_rival_s_pickup_is_heard_but_not_its_box_and_a_takedown_has_a_fanfare() {
+        let view = parked::view(&[Kind::Car; 2]);
+        let [own, player] = [0, 1].map(|index| view.vehicles[index].player);
+        let clip = |kind| cue(&view, &Cue { time: 0.0, player, kind }).map(|(clip, _)| clip);
+        for pickup in shunt_sim::Pickup::ALL {
+            let samples = clip(CueKind::Used(pickup)).unwrap().samples();
+            assert!(samples.iter().all(|it| it.is_finite()) && samples.iter().any(|&it| it > 0.5));
+        }
+        assert_eq!(clip(CueKind::Took(Vec3::ZERO)), None);
+        assert_eq!(clip(CueKind::FellTo(own)), Some(Clip::Chime(Tune::Takedown)));
     }
 
     #[test]

@@ -35,6 +35,7 @@ pub(crate) struct Audio {
     playing: BTreeMap<Clip, Playback>,
     last_impact_s: f64,
     last_prop_s: f64,
+    last_view_s: f64,
     progress: RoundProgress,
 }
 
@@ -71,6 +72,12 @@ impl Audio {
             start(Clip::Chime(tune), false, CHIME_VOLUME);
         }
         let Some(view) = view else { return };
+        let cues = view
+            .pickups
+            .cues_between(std::mem::replace(&mut self.last_view_s, view.time), view.time);
+        for (clip, volume) in cues.filter_map(|cue| mix::cue(view, cue)) {
+            start(clip, false, volume);
+        }
         if let Some(volume) = mix::wreck(view) {
             start(Clip::Wreck, false, volume);
         }

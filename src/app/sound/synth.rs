@@ -7,7 +7,7 @@ use rand_pcg::Pcg32;
 
 use crate::app::model_file::{ModelFile, PropLook, PropSound, Voice};
 use shunt_game::Horn;
-use shunt_sim::{Kind, PropKind};
+use shunt_sim::{Kind, Pickup, PropKind};
 
 const RATE_HZ: f32 = 44_100.0;
 /// The mixer clicks where a loop ends unless that is also the end of its buffer, so this is a
@@ -35,6 +35,8 @@ pub(super) enum Clip {
     Prop(PropKind),
     /// It plays as a loop for as long as the horn sounds, so that its volume can follow the vehicle.
     Horn(Horn),
+    /// A pickup that is used.
+    Pickup(Pickup),
     Chime(Tune),
 }
 
@@ -44,6 +46,10 @@ pub(super) enum Tune {
     Start,
     Gate,
     Finish,
+    Box,
+    Pickup,
+    Missed,
+    Takedown,
 }
 
 impl Clip {
@@ -60,6 +66,15 @@ impl Clip {
             Self::Wreck => with_glass(boom()),
             Self::Prop(kind) => clonk(&PropLook::of(kind).sound),
             Self::Horn(horn) => blast(horn),
+            Self::Pickup(Pickup::Oil) => sweep(0.45, [520.0, 90.0], 0.5),
+            Self::Pickup(Pickup::Barrels) => clonk(&PropLook::of(PropKind::Drum).sound),
+            Self::Pickup(Pickup::Shock) => sweep(0.9, [1500.0, 40.0], 2.5),
+            Self::Pickup(Pickup::Ram) => sweep(0.7, [55.0, 190.0], 0.6),
+            Self::Pickup(Pickup::Rocket) => sweep(1.3, [140.0, 900.0], 5.0),
+            Self::Chime(Tune::Box) => chime(&[880.0, 1318.5, 987.8, 1480.0, 1108.7, 1661.2], 0.09),
+            Self::Chime(Tune::Pickup) => chime(&[1318.5, 1975.5], 0.5),
+            Self::Chime(Tune::Missed) => chime(&[392.0, 293.7], 0.25),
+            Self::Chime(Tune::Takedown) => chime(&[440.0, 659.3, 880.0, 880.0, 1318.5], 0.7),
             Self::Chime(Tune::Count) => chime(&[587.3], 0.35),
             Self::Chime(Tune::Start) => chime(&[1174.7], 0.9),
             Self::Chime(Tune::Gate) => chime(&[1174.7, 1760.0], 0.3),
@@ -157,6 +172,16 @@ fn boom() -> Vec<f32> {
         let thud = (TAU * (42.0 * time + 9.0 * (1.0 - (-14.0 * time).exp()))).sin();
         (6.0 * blast[at] + 2.5 * thud) * (-7.0 * time).exp()
             + 22.0 * rumble[at] * (-2.2 * time).exp()
+    })
+}
+
+/// A harsh tone that glides from one pitch to another, under a `rush` of noise.
+fn sweep(seconds: f32, [from_hz, to_hz]: [f32; 2], rush: f32) -> Vec<f32> {
+    let (hiss, rate) =
+        (noise((seconds * RATE_HZ) as usize, 2000.0), (to_hz / from_hz).ln() / seconds);
+    struck(seconds, |at, time| {
+        let turns = from_hz * (rate * time).exp_m1() / rate;
+        (3.0 * (TAU * turns).sin() + 2.0 * rush * hiss[at]) * (time * 100.0).min(1.0)
     })
 }
 

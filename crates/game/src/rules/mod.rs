@@ -11,6 +11,7 @@ mod football;
 mod knockout;
 mod name;
 mod phase;
+mod pickups;
 mod placement;
 mod race;
 mod respawn;
@@ -26,6 +27,7 @@ use bomber::Bomber;
 use boundary::Boundary;
 use derby::DerbyJudge;
 use football::GoalJudge;
+use pickups::{Moment, PickupJudge};
 use placement::{Hold, Placement, RefereedPilot, present_rules};
 use race::RaceJudge;
 use shunt_sim::{Arena, Map, Motion, Objective};
@@ -40,7 +42,8 @@ pub use knockout::SHIELD_S;
 pub(super) use knockout::shield_left_s;
 pub use name::can_draw;
 pub use phase::Phase;
-pub use race::Lap;
+pub use pickups::{Cue, CueKind, Hand, PickupView, SHOCK_M, SLICK_M};
+pub use race::{Fault, Lap};
 pub use standings::{Outcome, Standing};
 pub(super) use starter::{can_start, next_serial, start_round};
 
@@ -71,6 +74,7 @@ pub(super) struct Referee {
 #[derive(Default)]
 struct Judges {
     race: RaceJudge,
+    pickups: PickupJudge,
     derby: DerbyJudge,
     boundary: Boundary,
     bomber: Bomber,
@@ -204,6 +208,7 @@ impl Referee {
     ) -> RefereedPilot<'a> {
         let objective = match self.mode() {
             MatchMode::Football => football::objective(session, vehicles),
+            MatchMode::Race => Some(Objective::Race(self.judges.pickups.race(vehicles))),
             MatchMode::Knockout => self.arena(session, vehicles.map(), now).map(Objective::Within),
             _ => None,
         };
@@ -226,6 +231,14 @@ impl Referee {
         if phase == Phase::Open {
             football::fetch_ball(session, vehicles);
         }
+        if !matches!(phase, Phase::Running { .. }) {
+            vehicles.reset_along = None;
+        }
+        // A benchmark's phases must be alike.
+        let may_have_pickups = phase.is_under_way() && !session.state.is_benchmark;
+        if !may_have_pickups {
+            self.judges.pickups.end(vehicles);
+        }
         let Some(round) =
             session.ledger().round().filter(|_| phase.is_under_way() && !is_catching_up)
         else {
@@ -238,7 +251,16 @@ impl Referee {
             team: (mode == MatchMode::Football).then(|| teams::line_up(session).0),
             ..Record::default()
         });
+        let has_pickups = may_have_pickups && mode == MatchMode::Race && round.rules.has_pickups;
+        if has_pickups {
+            self.judges.pickups.prepare(vehicles, record.kind);
+        }
         if let Phase::Running { elapsed_s, .. } = phase {
+            if has_pickups {
+                let is_racing = !race::has_finished(&record, round.rules, vehicles.map());
+                let moment = &mut Moment { session, vehicles, kind: record.kind, elapsed_s, now };
+                self.judges.pickups.judge(moment, &mut record, is_racing, credits);
+            }
             if let Some(arena) = self.arena(session, vehicles.map(), now) {
                 self.judges.derby.judge(&mut record, session, vehicles, elapsed_s);
                 derby::score_wrecks(&mut record, credits, elapsed_s);
@@ -287,6 +309,10 @@ impl Referee {
 
     pub(super) fn sight(&self) -> Option<Sight> {
         self.judges.bomber.sight
+    }
+
+    pub(super) fn pickups(&self) -> &PickupJudge {
+        &self.judges.pickups
     }
 
     /// `None` unless this player is racing.

@@ -43,7 +43,7 @@ pub(super) fn place(
             let (team, slot) = line_up(session);
             vec![vehicles.map().kick_off(own.kind, team as usize, slot)]
         }
-        MatchMode::Race | MatchMode::Roam | MatchMode::Cup => race_places(vehicles.map(), own),
+        MatchMode::Race | MatchMode::Roam | MatchMode::Cup => race_places(vehicles, own),
     };
     let clearest = places.iter().max_by(|a, b| clearance_m(a).total_cmp(&clearance_m(b)));
     let goes_first = |other: &&VehicleView| {
@@ -67,9 +67,11 @@ fn derby_places(map: &Map, own: &VehicleView, others: &[&VehicleView]) -> Vec<Mo
 }
 
 /// The nearest first.
-fn race_places(map: &Map, own: &VehicleView) -> Vec<Motion> {
-    let behind = |place: &Motion| Some(map.recovery(own.kind, place));
-    std::iter::successors(behind(&own.motion), behind).take(RACE_PLACES).collect()
+fn race_places(vehicles: &Vehicles, own: &VehicleView) -> Vec<Motion> {
+    let behind =
+        |along, place: &Motion| Some(vehicles.map().back_on_course(own.kind, along, place));
+    let first = behind(vehicles.reset_along, &own.motion);
+    std::iter::successors(first, |place| behind(None, place)).take(RACE_PLACES).collect()
 }
 
 /// How near `other` comes to touching a vehicle at `place`, if it holds its course.

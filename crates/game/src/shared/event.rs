@@ -31,6 +31,7 @@ pub enum MatchEvent {
         at: f64,
     },
     Benchmark(BenchmarkEvent),
+    Deed(super::Deed),
 }
 
 /// What a player says of itself to each other player. It is never passed on.
@@ -60,6 +61,7 @@ impl Wire for MatchEvent {
             Self::Status(status) => status.vote.is_none_or(|(_, choice)| choice <= 1),
             Self::Horn { at } => START_RANGE_S.contains(at),
             Self::Goal(goal) | Self::Fixed(_, Score::Goal(goal)) => goal.is_possible(),
+            Self::Deed(deed) => deed.is_possible(),
             Self::Timetable(timetable) => START_RANGE_S.contains(&timetable.set_at),
             Self::Benchmark(event) => event.is_possible(),
             Self::Damage(report) => report.damage.is_possible(),
@@ -76,6 +78,7 @@ impl Event for MatchEvent {
             (Self::Goal(goal), Self::Goal(older)) => goal.kick_off == older.kick_off,
             (Self::Fixed(..), _) => self == older,
             (Self::Benchmark(event), Self::Benchmark(older)) => event.replaces(older),
+            (Self::Deed(deed), Self::Deed(older)) => deed.slot() == older.slot(),
             _ => discriminant(self) == discriminant(older),
         }
     }
@@ -93,6 +96,7 @@ impl Event for MatchEvent {
 
     fn is_piggyback_only(&self) -> bool {
         match self {
+            Self::Deed(deed) => deed.can_wait(),
             // A dent can wait, but a wreck and a repair cannot.
             Self::Damage(report) => (1..Damage::WRECK_LEVEL).contains(&report.damage.level()),
             // So can a lap, but not the end of a run in a knockout.

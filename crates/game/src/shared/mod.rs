@@ -4,6 +4,7 @@ mod agenda;
 mod benchmark;
 mod clock_watch;
 mod cup_stage;
+mod deeds;
 mod event;
 mod goals;
 mod horn;
@@ -21,10 +22,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{MatchMode, Profile, Rules};
 use clock_watch::ClockWatch;
+use deeds::Deeds;
 use event::MatchEvent;
 use ledger::Score;
 use notices::Notices;
-use pose::PackedPose;
 use shunt_net::{self as net, GameState, PlayerId, PublicId, Wire};
 use shunt_sim::Motion;
 use side::Side;
@@ -34,12 +35,14 @@ pub use agenda::Version;
 pub(crate) use agenda::{Agenda, Round, Verdict};
 pub use benchmark::{BenchmarkEvent, FeltHit, TrackPart};
 pub use cup_stage::{CupStage, Entrant};
+pub(crate) use deeds::{Act, Claim, Deed};
 pub(super) use event::Status;
 pub(crate) use goals::Goal;
 pub use goals::Team;
 pub(crate) use ledger::Ledger;
 pub use ledger::Record;
 pub use notices::Notice;
+pub(crate) use pose::PackedPose;
 pub use side::Share;
 pub use wrecks::WreckNotice;
 
@@ -73,6 +76,8 @@ pub struct SharedState {
     ledger: Ledger,
     status: Status,
     wrecks: Wrecks,
+    deeds: Deeds,
+    new_deeds: Vec<(PlayerId, Deed)>,
     /// One for each link.
     others: BTreeMap<PublicId, OtherPlayer>,
     /// For a returning player: where its vehicle was when the others last saw it.
@@ -93,6 +98,7 @@ pub struct SharedState {
 struct OtherPlayer {
     status: Status,
     damage: DamageReport,
+    deeds: Deeds,
     /// The highest serial in each slot, so that no wreck counts twice.
     wreck_serials: [u32; wrecks::SLOTS],
     /// Where its vehicle was and when, to tell it should it restart.
@@ -122,6 +128,8 @@ impl SharedState {
             ledger: Ledger::new(Agenda::new(rules)),
             status: Status::default(),
             wrecks: Wrecks::default(),
+            deeds: Deeds::default(),
+            new_deeds: Vec::new(),
             others: BTreeMap::new(),
             resume_at: None,
             compared_at: f64::NEG_INFINITY,
@@ -219,6 +227,7 @@ impl GameState for SharedState {
         let agenda = (*agenda != Agenda::new(agenda.setup.rules)).then(|| self.agenda_event());
         let status = (self.status.revision > 0).then_some(MatchEvent::Status(self.status));
         let events = agenda.into_iter().chain(self.timed_events()).chain(status);
+        let events = events.chain(self.deeds.iter().map(MatchEvent::Deed));
         events.chain(self.wrecks.catch_up_event()).chain(self.score_events(me)).collect()
     }
 

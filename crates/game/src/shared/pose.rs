@@ -1,4 +1,4 @@
-//! Where a returning player's vehicle last was, in a form in which every bit pattern is possible.
+//! A place and a rotation, in a form in which every bit pattern is possible.
 
 use glam::{I16Vec3, Quat};
 use serde::{Deserialize, Serialize};
@@ -10,13 +10,13 @@ const STEPS_PER_M: f32 = 16.0;
 const STEPS_PER_RADIAN: f32 = 1000.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct PackedPose {
+pub struct PackedPose {
     position: I16Vec3,
     turn: I16Vec3,
 }
 
 impl PackedPose {
-    pub(super) fn pack(motion: &Motion) -> Self {
+    pub(crate) fn pack(motion: &Motion) -> Self {
         let turn = turn_between(Quat::IDENTITY, motion.rotation);
         Self {
             position: (motion.position * STEPS_PER_M).round().as_i16vec3(),
@@ -25,7 +25,7 @@ impl PackedPose {
     }
 
     /// At rest.
-    pub(super) fn unpack(self) -> Motion {
+    pub(crate) fn unpack(self) -> Motion {
         Motion {
             position: self.position.as_vec3() / STEPS_PER_M,
             rotation: Quat::from_scaled_axis(self.turn.as_vec3() / STEPS_PER_RADIAN),

@@ -187,6 +187,7 @@ impl Session {
             }
             MatchEvent::Copy(owner, record) => return self.handle_copy(owner, record, now),
             MatchEvent::Benchmark(event) => return self.handle_benchmark_event(event, from),
+            MatchEvent::Deed(deed) => return self.handle_deed(deed, from),
             MatchEvent::Damage(report) => return self.handle_damage(report, from),
             MatchEvent::Wreck(report) => return self.handle_wreck(report, from, now),
             MatchEvent::Horn { at } => return self.handle_horn(at, from, now),

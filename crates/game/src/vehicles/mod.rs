@@ -2,6 +2,7 @@
 
 mod barrels;
 mod contact;
+mod effects;
 mod exchange;
 mod model;
 mod props;
@@ -45,6 +46,8 @@ pub struct Vehicles {
     tick: i64,
     now: f64,
     wants_reset: bool,
+    /// In a race, how far along the course a reset goes back from. `None` is the nearest place.
+    pub(crate) reset_along: Option<f32>,
     impacts: Vec<ImpactView>,
     contacts: Vec<MasterContact>,
     /// Whose vehicles became wrecks in the last update.
@@ -89,6 +92,7 @@ impl Vehicles {
             tick: tick_at(now),
             now,
             wants_reset: false,
+            reset_along: None,
             impacts: Vec::new(),
             contacts: Vec::new(),
             wrecked: Vec::new(),

@@ -45,6 +45,11 @@ impl Vehicles {
                 }
                 let reset = is_asked || decision.reset;
                 if self.world.obey(body, Decision { reset, ..decision }) {
+                    if mode == MatchMode::Race {
+                        let Master { kind, motion, .. } = &self.master;
+                        let place = self.map.back_on_course(*kind, self.reset_along, motion);
+                        self.world.set_motion(body, place);
+                    }
                     self.handle_teleport();
                 }
                 let recoils = self.step_props(true);
@@ -55,6 +60,7 @@ impl Vehicles {
             }
         };
         self.master.motion = self.world.motion(body);
+        self.report_masses();
         self.replicate(input, &contacts);
         self.obey_commands();
         self.advance_damage(mode);
@@ -112,6 +118,7 @@ impl Vehicles {
             Command::Place { motion, input, .. } => {
                 world.set_motion(remote.body?, motion);
                 world.drive(remote.body?, input);
+                world.weigh(remote.body?, self.replicator.vehicle(id)?.input.effects);
             }
             _ => world.remove(remote.body.take()?),
         }

@@ -33,6 +33,7 @@ impl Vehicles {
             wrecked: self.wrecked.clone(),
             horns: Vec::new(),
             props: self.prop_views(),
+            pickups: Default::default(),
             charge: self.world.charge(self.master.body),
         }
     }

@@ -20,6 +20,7 @@ impl Vehicles {
     pub(crate) fn repair(&mut self) {
         self.master.damage = DamageMeter::default();
         self.world.renew_charge(self.master.body);
+        self.change_effects(|_| Default::default());
     }
 
     /// Behind a shield, no hit wrecks the master.
@@ -43,6 +44,8 @@ impl Vehicles {
         impulse: Vec3,
         point: Vec3,
     ) {
+        // A ram's mass spares it.
+        let impulse = impulse / self.controls().effects.mass_factor();
         let (master, time) = (&mut self.master, time_of(self.tick));
         let (other, velocity) = other.unzip();
         let touch = Touch { time, other, velocity: velocity.unwrap_or_default(), point, impulse };

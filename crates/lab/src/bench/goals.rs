@@ -146,6 +146,18 @@ const GOALS: &[Goal] = &[
         ],
     ),
     goal(
+        "A race has 12 hard hits a minute, and still ends fairly",
+        &[
+            ("* with pickups: time between hard hits", 5.0),
+            ("* with pickups: bots that do not finish", 0.0),
+            ("* with pickups: easy bots in the first four", 0.5),
+        ],
+    ),
+    goal(
+        "Pickups cost little",
+        &[("* with pickups: traffic", 200.0), ("CPU, * with pickups: against a clean race", 1.15)],
+    ),
+    goal(
         "A hub takes little processor time",
         &[("CPU, hub: a tick for 100", 1000.0), ("CPU, hub: 1000 against 100", 15.0)],
     ),

@@ -12,7 +12,7 @@ use crate::summary::write;
 use shunt_measure::page::{Page, Table};
 
 /// Each table of `figures.md`: its heading, and the names of its figures.
-const COMPARISONS: [(&str, &[&str]); 9] = [
+const COMPARISONS: [(&str, &[&str]); 10] = [
     (
         "Two cars side by side",
         &[
@@ -22,6 +22,7 @@ const COMPARISONS: [(&str, &[&str]); 9] = [
         ],
     ),
     ("Races and derbies", &["8-car race, typical: *", "8-car derby, typical: *"]),
+    ("Races with pickups", &["* with pickups: time *", "* with pickups: traffic", "4 hard *"]),
     ("Crashes", &["two-car crashes, typical: *", "pile-ups, *: mean *", "long pushes, *: mean *"]),
     ("Rollovers", &["hard side hits, typical: *"]),
     ("Props", &["contested ball, *", "20 props, *"]),

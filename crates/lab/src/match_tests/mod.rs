@@ -9,9 +9,11 @@ mod football;
 mod knockout;
 mod lost_links;
 mod outages;
+mod pickups;
 mod places;
 mod reconnect;
 mod relay;
+mod reset;
 mod rounds;
 mod survival;
 

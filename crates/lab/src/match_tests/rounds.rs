@@ -73,12 +73,12 @@ fn a_short_cut_passes_no_gate_and_the_racer_is_put_back() {
     let gates = &map.course(Kind::Car).gates;
     place(&mut party, 0, [gates[2].centre.x, gates[2].centre.z], gates[2].forward, 0.0);
     party.run(1.0);
-    assert!(party.view(0).unwrap().lap.unwrap().has_missed_gate);
+    assert_eq!(party.view(0).unwrap().lap.unwrap().fault, Some(shunt_game::Fault::MissedGate));
     party.run(3.0);
     assert_eq!(party.record(0, 0).unwrap().count, 0);
     let to_gate = gates[0].centre - shown(&party, 0, 0).unwrap().motion.position;
     assert!(
-        to_gate.dot(gates[0].forward) > 0.0 && !party.view(0).unwrap().lap.unwrap().has_missed_gate
+        to_gate.dot(gates[0].forward) > 0.0 && party.view(0).unwrap().lap.unwrap().fault.is_none()
     );
 }
 

@@ -87,6 +87,22 @@ pub(super) fn of_pair(
     hits
 }
 
+/// How many times a pair each changed the other's velocity by over `m_per_s`, within a moment.
+pub(crate) fn count_hard(outcome: &Outcome, m_per_s: f32) -> usize {
+    let of_pair = |((a, b), felt): ((u8, u8), Vec<FeltContact>)| {
+        let mut last = f64::NEG_INFINITY;
+        let is_new_and_hard = |first: &&FeltContact| {
+            let hit = between(&felt, first.t, first.t + SAME_MOMENT_S);
+            let counts = first.t - last > REPEAT_S
+                && [a, b].iter().all(|&it| total(hit, it).length() > m_per_s);
+            last = if counts { first.t } else { last };
+            counts
+        };
+        felt.iter().filter(is_new_and_hard).count()
+    };
+    by_pair(outcome).into_iter().map(of_pair).sum()
+}
+
 /// In order of time.
 pub(super) fn by_pair(outcome: &Outcome) -> BTreeMap<(u8, u8), Vec<FeltContact>> {
     let mut pairs: BTreeMap<(u8, u8), Vec<FeltContact>> = BTreeMap::new();
@@ -138,6 +154,15 @@ mod tests {
         let (seconds, _) =
             find(&outcome(&[(1.0, 0, 9.0), (1.03, 1, -8.0)]), &outcome(&ONCE))[0].gap.unwrap();
         assert!((seconds - 0.03).abs() < 1e-9);
+    }
+
+    #[test]
+    fn a_hard_hit_needs_both_sides_and_counts_once_and_a_long_push_is_none() {
+        let count = |contacts: &[_]| count_hard(&outcome(contacts), 4.0);
+        assert_eq!(count(&[(1.0, 0, 5.0), (1.1, 1, -5.0), (1.5, 0, 5.0), (1.5, 1, -5.0)]), 1);
+        assert_eq!(count(&[(1.0, 0, 9.0), (1.0, 1, -3.0)]), 0);
+        let push = (0..200).map(|step: u8| (f64::from(step) / 60.0, step % 2, 0.2));
+        assert_eq!(count(&Vec::from_iter(push)), 0);
     }
 
     #[test]

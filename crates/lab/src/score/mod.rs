@@ -13,6 +13,7 @@ use serde::Serialize;
 
 pub(crate) use comparison::Comparison;
 pub(crate) use crash::{CrashScore, CrashTally};
+pub(crate) use hits::count_hard;
 pub(crate) use textbook::{ReplayScore, is_near_reset, replay_score, textbook_score};
 pub(crate) use tracking::{PoseError, Tracking, TrackingTally};
 pub(crate) use traffic::{Traffic, WakeTally};

@@ -31,6 +31,19 @@ impl<Id: Copy + Ord, I: Input> Replicator<Id, I> {
         Ok(())
     }
 
+    /// Changes the mass of a master or a replica, and nothing else about it. Every screen must change
+    /// it at the same moment, so keep what decides it in the [`Input`].
+    pub fn set_mass(&mut self, id: Id, mass: f32) -> Result<(), ConfigError> {
+        let body = match (self.local_at(id), self.remote_at(id)) {
+            (Ok(at), _) => &mut self.locals[at].master.body,
+            (_, Ok(at)) => &mut self.remotes[at].body,
+            _ => return Ok(()),
+        };
+        Body { mass, ..*body }.validate()?;
+        body.mass = mass;
+        Ok(())
+    }
+
     /// Forgets a peer or a hub, and a vehicle that [`insert`](Self::insert) gave it. If that replica has
     /// a body, a [`Command::Despawn`] follows. Its other vehicles stay, for somebody to claim.
     pub fn remove(&mut self, id: Id) {

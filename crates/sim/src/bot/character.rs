@@ -95,6 +95,21 @@ impl Character {
         level * if self.temper == Temper::Rammer { 0.4 } else { 1.0 }
     }
 
+    /// How long it races cleanly after an attack that missed.
+    pub(super) fn rest_s(self) -> f32 {
+        let temper = match self.temper {
+            Temper::Clean => 1.7,
+            Temper::Rammer => 0.6,
+            Temper::Reckless => 1.0,
+        };
+        temper * if self.level == Level::Easy { 3.0 } else { 1.0 }
+    }
+
+    /// The share of its speed that it gives up at the front of a pack, to have somebody to fight.
+    pub(super) fn lift(self) -> f32 {
+        if self.level == Level::Normal { 0.17 } else { 0.06 }
+    }
+
     /// It boosts when it is this far below the speed that it wants, in m/s.
     pub(super) fn boost_shortfall(self) -> f32 {
         match (self.level, self.temper) {

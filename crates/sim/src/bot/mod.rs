@@ -1,6 +1,7 @@
 //! Bots. A planner picks a point and a speed, a controller steers there, and a style works the controls.
 
 mod bomber;
+mod brawl;
 mod character;
 mod controller;
 mod derby;
@@ -21,6 +22,7 @@ use football::Footballer;
 use race::RacePlanner;
 use thumbs::Thumbs;
 
+pub use brawl::Race;
 pub use character::{Character, Level, Temper};
 
 /// Below this, in m/s, a bot may be stuck.
@@ -50,6 +52,8 @@ pub enum Objective {
     /// Only its [`Task`].
     #[default]
     Task,
+    /// A race, with more to it than the course.
+    Race(Race),
     /// A derby, in this arena and not the map's.
     Within(Arena),
     /// It is out, and steers a sight in place of a vehicle. Its barrels take this long to land.
@@ -164,8 +168,10 @@ impl Bot {
             (_, Objective::Ball { ball, own_end, mates }, Some(pitch)) => {
                 (self.footballer.aim(me, mates, ball, pitch, *own_end), false)
             }
-            (Planner::Race(race), ..) => {
-                (race.aim(me, others, map, placed), race.has_no_progress())
+            (Planner::Race(planner), ..) => {
+                let race =
+                    if let Objective::Race(race) = objective { race } else { &Race::default() };
+                (planner.aim(me, others, map, race, placed), planner.has_no_progress(race))
             }
             (Planner::Derby(derby), Objective::Within(arena), _) => {
                 (derby.aim(me, others, arena, placed), false)
@@ -183,6 +189,9 @@ impl Bot {
         let mut controls = self.thumbs.as_mut().map_or(wish, |thumbs| thumbs.play(wish));
         if let Objective::Ball { ball, .. } = objective {
             controls.action = football::should_jump(me, ball);
+        }
+        if let (Planner::Race(planner), Objective::Race(_)) = (&self.planner, objective) {
+            planner.brawler.press(&mut controls);
         }
         Decision { controls, reset: false }
     }

@@ -6,8 +6,9 @@ use glam::Vec3;
 use rand::RngExt;
 use rand_pcg::Pcg32;
 
+use super::brawl::Brawler;
 use super::controller::look_ahead;
-use super::{Aim, Character, Level, Temper};
+use super::{Aim, Character, Level, Race, Temper};
 use crate::curve::{ease, left_of, level, saturate};
 use crate::{Course, Kind, Map, Medium, Motion, STEP_S, Spec};
 
@@ -31,9 +32,21 @@ const ALTITUDE_SPREAD_M: f32 = 4.5;
 const RUN_UP_M: f32 = 40.0;
 /// It resets after this long without gaining ground.
 const NO_PROGRESS_S: f32 = 15.0;
+/// The same in a brawl, where time off the course gains none. Its rivals would be gone.
+const BRAWL_NO_PROGRESS_S: f32 = 2.0;
+/// It steers for a box, or round an obstacle, that it would reach within this time.
+const SEEN_S: f32 = 2.0;
+/// A rival that is nearer than this is company.
+const COMPANY_M: f32 = 40.0;
+/// A leader with no company lifts by this many times as much as one with some.
+const LONELY_LIFT: f32 = 1.5;
+/// The most of its grip that it plans to use, and the multiple of its top speed that pushes can give it.
+const MOST_GRIP: f32 = 0.83;
+const MOST_PACE: f32 = 1.4;
 
 #[derive(Default)]
 pub(super) struct RacePlanner {
+    pub brawler: Brawler,
     kind: Kind,
     character: Character,
     grip_share: f32,
@@ -44,6 +57,8 @@ pub(super) struct RacePlanner {
     altitude: f32,
     /// The speed to have at each point of the course's line.
     speeds: Vec<f32>,
+    /// The same, with nothing in hand.
+    utmost_speeds: Vec<f32>,
     along: f32,
     /// To the left of the centre line.
     lane: f32,
@@ -72,75 +87,141 @@ impl RacePlanner {
     }
 
     /// `placed` says that the vehicle was put where it is, and did not drive there.
-    pub(super) fn aim(&mut self, me: &Motion, others: &[Motion], map: &Map, placed: bool) -> Aim {
+    pub(super) fn aim(
+        &mut self,
+        me: &Motion,
+        others: &[Motion],
+        map: &Map,
+        race: &Race,
+        placed: bool,
+    ) -> Aim {
         let (spec, course) = (self.kind.spec(), map.course(self.kind));
         if placed {
-            self.replan(spec, course, me);
+            self.replan(spec, map, me);
         }
-        self.track(course, me);
+        self.track(course, me, race);
+        if self.turning_back || !race.is_brawl {
+            self.brawler = Brawler::default();
+        }
         if self.turning_back {
             let point = course.point(course.gates[self.next_gate].along - 2.0 * RUN_UP_M);
             return Aim { point, speed: 0.4 * spec.top_speed };
         }
 
         let speed = me.velocity.length();
-        let (lane, traffic_speed) = self.choose_lane(spec, course, me, others);
+        let (lane, traffic_speed) = self.choose_lane(spec, course, me, others, race);
         self.lane +=
             ((lane - self.lane) * 3.0).clamp(-LANE_CHANGE_SPEED, LANE_CHANGE_SPEED) * STEP_S;
-        // The pedals lag, so it reads the speed from just ahead.
-        let place = (self.along + 0.25 * speed) / course.length * self.speeds.len() as f32;
-        let [here, next] =
-            [0, 1].map(|step| self.speeds[(place as usize + step) % self.speeds.len()]);
         let off_lane = ease(
             OFF_LANE_M[0],
             OFF_LANE_M[1],
             (offset(course, self.along, me.position) - self.lane).abs(),
         );
-        Aim {
-            point: course.beside(self.along + look_ahead(spec, speed), self.lane)
-                + Vec3::Y * self.altitude,
-            speed: ((here + (next - here) * place.fract()) * (1.0 - 0.55 * off_lane))
-                .min(traffic_speed),
+        let speed_in = |speeds: &[f32], seconds: f32| {
+            let place = (self.along + seconds * speed) / course.length * speeds.len() as f32;
+            let [here, next] = [0, 1].map(|step| speeds[(place as usize + step) % speeds.len()]);
+            (here + (next - here) * place.fract()) * (1.0 - 0.55 * off_lane)
+        };
+        // The pedals lag, so it reads the speed from just ahead.
+        let planned = speed_in(&self.speeds, 0.25);
+        let point = course.beside(self.along + look_ahead(spec, speed), self.lane)
+            + Vec3::Y * self.altitude(race);
+        if !race.is_brawl {
+            return Aim { point, speed: planned.min(traffic_speed) };
         }
+
+        let utmost = speed_in(&self.utmost_speeds, 0.25);
+        let has_room = speed_in(&self.utmost_speeds, 1.0).min(utmost) > spec.top_speed;
+        let near = others.iter().filter(|it| it.position.distance(me.position) < COMPANY_M);
+        let is_on_course = |other: &&Motion| {
+            self.locate(course, other.position).1.abs() < course.half_width + PASSING_GAP_M
+        };
+        let rivals = Vec::from_iter(near.filter(is_on_course).copied());
+        let attack = self.brawler.fight((spec, self.character), me, &rivals, race, has_room);
+        if let Some(Aim { point, speed: daring }) = attack {
+            self.lane = offset(course, self.along, me.position)
+                .clamp(-course.half_width, course.half_width);
+            return Aim { point, speed: utmost * daring };
+        }
+        // A bot wants company: it chases when nobody is just ahead, and the better placed it is, the more it lifts.
+        let has_quarry = rivals.iter().any(|it| (it.position - me.position).dot(me.velocity) > 0.0);
+        let lift = self.character.lift();
+        let wanted = match race.behind {
+            _ if race.effects.rocket_s + race.effects.ram_s > 0.0 => utmost,
+            0.0 if rivals.is_empty() => planned * (1.0 - LONELY_LIFT * lift),
+            behind if has_quarry || behind == 0.0 => planned * (1.0 - lift * (1.0 - behind)),
+            behind => planned + (utmost - planned).max(0.0) * behind,
+        };
+        Aim { point, speed: wanted.min(traffic_speed) }
     }
 
-    pub(super) fn has_no_progress(&self) -> bool {
-        self.since_furthest_s > NO_PROGRESS_S
+    /// Aircraft that fight keep near the line, where they meet.
+    fn altitude(&self, race: &Race) -> f32 {
+        self.altitude * if race.is_brawl { 0.25 } else { 1.0 }
     }
 
-    fn replan(&mut self, spec: &Spec, course: &Course, me: &Motion) {
+    /// How far a point that is near is ahead along the course, and to the left of its centre line.
+    fn locate(&self, course: &Course, point: Vec3) -> (f32, f32) {
+        let nearer =
+            |along: f32| along + (point - course.point(along)).dot(course.direction(along));
+        let there = nearer(nearer(self.along));
+        (there - self.along, offset(course, there, point))
+    }
+
+    /// `lane`, or the nearest to it that clears the obstacles that are coming.
+    fn round_obstacles(&self, course: &Course, me: &Motion, race: &Race, lane: f32) -> f32 {
+        let (spec, reach) = (self.kind.spec(), 10.0 + SEEN_S * me.velocity.length());
+        let near = race.obstacles.iter().filter(|(at, _)| at.distance(me.position) < reach);
+        let coming = near.filter_map(|&(at, radius)| {
+            let (ahead, theirs) = self.locate(course, at);
+            let over = at.y - course.point(self.along + ahead).y - self.altitude(race);
+            (ahead > -radius && over.abs() < radius + 3.0)
+                .then_some((theirs, radius + spec.hull.x + PASSING_GAP_M / 2.0))
+        });
+        let coming: Vec<(f32, f32)> = coming.collect();
+        let is_free =
+            |lane: &f32| coming.iter().all(|(at, width)| (lane - at).abs() > width - 0.01);
+        if is_free(&lane) {
+            return lane;
+        }
+        let edges = coming.iter().flat_map(|(at, width)| [at - width, at + width]);
+        let free =
+            edges.filter(|edge| edge.abs() < course.half_width - spec.hull.x).filter(is_free);
+        free.min_by(|a, b| (a - self.lane).abs().total_cmp(&(b - self.lane).abs())).unwrap_or(lane)
+    }
+
+    /// The lane of the coming box that is nearest to its own.
+    fn lane_of_box(&self, course: &Course, me: &Motion, race: &Race) -> Option<f32> {
+        let reach = SEEN_S * me.velocity.length();
+        let near = race.boxes.iter().filter(|at| at.distance(me.position) < reach);
+        let lanes = near.map(|&at| self.locate(course, at)).filter(|it| it.0 > 0.0).map(|it| it.1);
+        lanes.min_by(|a, b| (a - self.lane).abs().total_cmp(&(b - self.lane).abs()))
+    }
+
+    pub(super) fn has_no_progress(&self, race: &Race) -> bool {
+        self.since_furthest_s > if race.is_brawl { BRAWL_NO_PROGRESS_S } else { NO_PROGRESS_S }
+    }
+
+    fn replan(&mut self, spec: &Spec, map: &Map, me: &Motion) {
+        let course = map.course(self.kind);
         let along = course.progress_near(self.along, me.position);
         // A reset leaves a missed gate missed. A move to somewhere else is a new start.
         let moved_away = course.gap(self.along, along).abs() > 2.0 * RUN_UP_M;
         if self.speeds.is_empty() || moved_away || self.next_gate >= course.gates.len() {
             self.next_gate = course.gates.iter().position(|gate| gate.along > along).unwrap_or(0);
         }
-        self.speeds = self.plan_speeds(spec, course);
+        self.speeds = plan_speeds(spec, course, self.grip_share, self.pace);
+        let surface =
+            if spec.medium == Medium::Land { map.scenery.road_surface.grip() } else { 1.0 };
+        // A hard bot's speeds are scaled up later, and there is no more grip for that.
+        let grip_share = MOST_GRIP * surface / self.character.level.pace().max(1.0).powi(2);
+        self.utmost_speeds = plan_speeds(spec, course, grip_share, MOST_PACE);
         self.lane = offset(course, along, me.position).clamp(-course.half_width, course.half_width);
         (self.along, self.furthest, self.since_furthest_s) = (along, along, 0.0);
         (self.last_position, self.turning_back) = (me.position, false);
     }
 
-    /// As fast as each bend allows, and slow enough before it to brake in time.
-    fn plan_speeds(&self, spec: &Spec, course: &Course) -> Vec<f32> {
-        let count = course.line.len();
-        let spacing = course.length / count as f32;
-        let mut speeds: Vec<f32> = (0..count)
-            .map(|index| course.curvature(index as f32 * spacing).abs())
-            .map(|bend| {
-                (self.grip_share * spec.cornering / bend).sqrt().min(self.pace * spec.top_speed)
-            })
-            .collect();
-        for index in (0..2 * count).rev() {
-            let in_time = (speeds[(index + 1) % count].powi(2)
-                + 1.6 * self.grip_share * spec.braking * spacing)
-                .sqrt();
-            speeds[index % count] = speeds[index % count].min(in_time);
-        }
-        speeds
-    }
-
-    fn track(&mut self, course: &Course, me: &Motion) {
+    fn track(&mut self, course: &Course, me: &Motion, race: &Race) {
         self.along = course.progress_from(self.along, me.position);
         if course.crossed(self.next_gate, self.last_position, me.position) {
             self.next_gate = (self.next_gate + 1) % course.gates.len();
@@ -150,7 +231,11 @@ impl RacePlanner {
         self.turning_back = past_gate > if self.turning_back { -RUN_UP_M } else { 6.0 };
 
         self.since_furthest_s += STEP_S;
-        if course.gap(self.furthest, self.along) > 1.0 {
+        let is_off =
+            || offset(course, self.along, me.position).abs() > course.half_width + EDGE_MARGIN_M;
+        if course.gap(self.furthest, self.along) > 1.0
+            && !(race.is_brawl && (self.turning_back || is_off()))
+        {
             (self.furthest, self.since_furthest_s) = (self.along, 0.0);
         }
     }
@@ -162,6 +247,7 @@ impl RacePlanner {
         course: &Course,
         me: &Motion,
         others: &[Motion],
+        race: &Race,
     ) -> (f32, f32) {
         let room = course.half_width - EDGE_MARGIN_M;
         let weave = (TAU * self.along / self.weave[0] + self.weave[1]).sin();
@@ -171,6 +257,7 @@ impl RacePlanner {
             let bend = course.curvature(self.along + look_ahead(spec, me.velocity.length()));
             lane = room * saturate(bend * BEND_RADIUS_M) + 0.2 * lane;
         }
+        lane = self.lane_of_box(course, me, race).unwrap_or(lane);
         let (direction, mine) =
             (course.direction(self.along), offset(course, self.along, me.position));
         let length = 2.0 * spec.hull.z;
@@ -201,7 +288,7 @@ impl RacePlanner {
             }
             let is_racing = other.velocity.dot(direction)
                 > RAMMING_SHARE * me.velocity.length().max(0.3 * spec.top_speed);
-            if is_racing && self.character.temper == Temper::Rammer {
+            if is_racing && self.character.temper == Temper::Rammer && !race.is_brawl {
                 if ahead > -0.5 * length && ahead.abs() < nearest {
                     (nearest, lane) = (ahead.abs(), theirs);
                 }
@@ -232,11 +319,28 @@ impl RacePlanner {
                     .min((other.velocity.dot(direction).max(0.0) + stoppable + clear).max(4.0));
             }
         }
-        (lane.clamp(-room - 1.0, room + 1.0), speed)
+        (self.round_obstacles(course, me, race, lane.clamp(-room - 1.0, room + 1.0)), speed)
     }
 }
 
 /// How far a point is to the left of the centre line at `along`.
 fn offset(course: &Course, along: f32, point: Vec3) -> f32 {
     (point - course.point(along)).dot(left_of(course.direction(along)))
+}
+
+/// As fast as each bend allows, and slow enough before it to brake in time.
+fn plan_speeds(spec: &Spec, course: &Course, grip_share: f32, pace: f32) -> Vec<f32> {
+    let count = course.line.len();
+    let spacing = course.length / count as f32;
+    let mut speeds: Vec<f32> = (0..count)
+        .map(|index| course.curvature(index as f32 * spacing).abs())
+        .map(|bend| (grip_share * spec.cornering / bend).sqrt().min(pace * spec.top_speed))
+        .collect();
+    for index in (0..2 * count).rev() {
+        let in_time = (speeds[(index + 1) % count].powi(2)
+            + 1.6 * grip_share * spec.braking * spacing)
+            .sqrt();
+        speeds[index % count] = speeds[index % count].min(in_time);
+    }
+    speeds
 }

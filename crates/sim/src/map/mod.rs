@@ -1,6 +1,7 @@
 //! The static world: its shape, its courses, and where vehicles start in it.
 
 mod blocks;
+mod boxes;
 mod clearance;
 mod course;
 mod furniture;

@@ -105,16 +105,23 @@ impl Map {
         } else {
             None
         };
-        nearby.unwrap_or_else(|| {
-            // Keeping to its own side makes it unlikely that two resets land on each other.
-            let side =
-                offset.dot(left_of(course.direction(along))).clamp(-GRID_STEP[1], GRID_STEP[1]);
-            let back = |tries: u8| self.on_course(kind, along - SETBACK * f32::from(tries), side);
-            let fits = |place: &Motion| {
-                kind.spec().medium == Medium::Air || self.is_clear(kind, place.position)
-            };
-            (1..=12).map(back).find(fits).unwrap_or_else(|| back(1))
-        })
+        nearby.unwrap_or_else(|| self.back_on_course(kind, Some(along), motion))
+    }
+
+    /// Where a reset in a race puts a vehicle, wherever it is: on the course and facing along it, a
+    /// little before `along`, or before the nearest place.
+    pub fn back_on_course(&self, kind: Kind, along: Option<f32>, motion: &Motion) -> Motion {
+        let course = self.course(kind);
+        let along =
+            along.unwrap_or_else(|| course.progress_facing(motion.forward(), motion.position));
+        // Keeping to its own side makes it unlikely that two resets land on each other.
+        let side = (motion.position - course.point(along)).dot(left_of(course.direction(along)));
+        let side = if side.is_nan() { 0.0 } else { side.clamp(-GRID_STEP[1], GRID_STEP[1]) };
+        let back = |tries: u8| self.on_course(kind, along - SETBACK * f32::from(tries), side);
+        let fits = |place: &Motion| {
+            kind.spec().medium == Medium::Air || self.is_clear(kind, place.position)
+        };
+        (1..=12).map(back).find(fits).unwrap_or_else(|| back(1))
     }
 
     /// Whether a vehicle has sunk, run aground or left the map, and must be reset.
@@ -161,7 +168,7 @@ impl Map {
     }
 
     /// The height of the highest ground, road or solid at a spot, but for what hangs overhead.
-    pub(crate) fn top(&self, spot: Vec3) -> f32 {
+    pub fn top(&self, spot: Vec3) -> f32 {
         let ground = self.scenery.terrain.height(spot);
         let from = ground + super::furniture::HEADROOM;
         self.cast(spot.with_y(from), Vec3::NEG_Y, from - ground)
@@ -169,7 +176,7 @@ impl Map {
     }
 
     /// Whether a vehicle fits at a spot, on ground or water that it can leave.
-    fn is_clear(&self, kind: Kind, spot: Vec3) -> bool {
+    pub(super) fn is_clear(&self, kind: Kind, spot: Vec3) -> bool {
         let spec = kind.spec();
         let around = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z]
             .map(|side| spot + side * spec.radius);

@@ -21,7 +21,7 @@ use glam::Vec3;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{Map, Rig, Spec, boost};
+use super::{Map, Rig, Spec, boost, effects};
 use crate::{Controls, Motion};
 
 /// The dynamics of one kind, read from the `[model]` table of its file.
@@ -61,6 +61,7 @@ impl Vehicle {
             ..controls
         };
         let (mut wrench, mut rig) = self.model.act(&self.spec, motion, controls, map);
+        effects::apply(&self.spec, motion, controls, &mut wrench);
         let scrape = walls::scrape(&self.spec, motion, controls, map);
         rig.scrape = scrape.map(|(_, scrape)| scrape);
         wrench.force += boost::push(&self.spec, motion, controls)

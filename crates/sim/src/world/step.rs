@@ -61,7 +61,9 @@ impl World {
         }
         for index in 0..self.contacts.len() {
             if let Contact { a, b: None, impulse, .. } = self.contacts[index] {
-                let friction = hit_friction(self.body(a).kind.spec(), &self.motion(a), impulse);
+                let &Body { kind, mass_factor, .. } = self.body(a);
+                let friction =
+                    hit_friction(kind.spec(), &self.motion(a), impulse / mass_factor) * mass_factor;
                 self.physics.bodies[a.0].apply_impulse(friction, true);
                 self.tumble(a, impulse * WALL_TUMBLE_SHARE);
             }
@@ -155,7 +157,9 @@ impl World {
             let wrench = body
                 .controls
                 .map(|controls| body.kind.wrench(&self.motion(body.id), controls, &self.map));
-            exert(&mut self.physics.bodies[body.id.0], wrench.unwrap_or_default());
+            let Wrench { force, torque } = wrench.unwrap_or_default();
+            let [force, torque] = [force, torque].map(|it| it * body.mass_factor);
+            exert(&mut self.physics.bodies[body.id.0], Wrench { force, torque });
         }
     }
 }

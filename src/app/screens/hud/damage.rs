@@ -32,9 +32,11 @@ pub(super) fn gauge(ui: &mut Ui, rect: Rect, damage: Damage, is_shielded: bool) 
     }
 }
 
-/// The latest wrecks, newest first, against the right of `area`: who caused each, a burst, and its victim.
+/// The latest wrecks and takedowns, newest first, against the right of `area`: who caused each, a burst, and its victim.
 pub(super) fn feed(ui: &mut Ui, area: Rect, view: &MatchView) {
-    let recent = view.wrecks.iter().rev().filter(|wreck| wreck.age_s < FEED_S);
+    let mut all = [&view.takedowns[..], &view.wrecks].concat();
+    all.sort_by(|a, b| b.age_s.total_cmp(&a.age_s));
+    let recent = all.iter().rev().filter(|wreck| wreck.age_s < FEED_S);
     // On the smallest phone, the one line takes the gap over the pedals.
     let room = ((area.h / LINE_HEIGHT) as usize).clamp(1, 4);
     for (index, wreck) in recent.take(room).enumerate() {
@@ -78,6 +80,6 @@ pub(super) fn headline(view: &MatchView) -> Option<(String, Colour)> {
     Some((format!("You wrecked {victim}{points}"), ACCENT))
 }
 
-fn member(view: &MatchView, player: PlayerId) -> Option<&Member> {
+pub(super) fn member(view: &MatchView, player: PlayerId) -> Option<&Member> {
     view.members.iter().find(|member| member.player == player)
 }

@@ -66,13 +66,14 @@ impl Screen for Hud {
 
         let round = context.match_state.view.as_ref();
         let is_shielded = round.is_some_and(|round| round.shield_left_s().is_some());
+        let is_astray = round.and_then(|round| round.lap?.fault).is_some();
         let shows_health = round.is_some_and(|round| round.arena.is_some());
         let mut free = ui.safe();
         let mut between_thumbs =
             free.cut_bottom(scheme.height(free)).centred(BETWEEN_THUMBS, free.h);
         if sight.is_some() {
             sight::explain(ui, between_thumbs.cut_bottom(THUMB));
-        } else if !is_overturned(own) || own.damage.is_wreck() {
+        } else if !(is_overturned(own) || is_astray) || own.damage.is_wreck() {
             let dial = between_thumbs.cut_bottom(5.4);
             speedometer(ui, dial, own);
             let h = damage::GAUGE_HEIGHT;

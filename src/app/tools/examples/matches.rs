@@ -176,13 +176,7 @@ fn match_view(mode: MatchMode, phase: Phase, players: u8) -> MatchView {
     let (rules, map) =
         (Rules { laps: 20, ..Rules::new(mode, MapId::Island).on(Medium::Land) }, MapId::Island);
     let next_gate = map.load().course(Kind::Car).gates[0];
-    let lap = Lap {
-        number: 20,
-        next_gate,
-        has_missed_gate: false,
-        time_s: Some(1.0),
-        last_s: Some(42.88),
-    };
+    let lap = Lap { number: 20, next_gate, fault: None, time_s: Some(1.0), last_s: Some(42.88) };
     MatchView {
         phase,
         map,
@@ -203,6 +197,8 @@ fn match_view(mode: MatchMode, phase: Phase, players: u8) -> MatchView {
         notices: Vec::new(),
         lap: (mode == MatchMode::Race && phase.is_under_way()).then_some(lap),
         wrecks: Vec::new(),
+        takedowns: Vec::new(),
+        new_pickup: None,
     }
 }
 

@@ -6,6 +6,7 @@ mod front;
 mod matches;
 mod measuring;
 mod modes;
+mod pickups;
 
 pub(super) use self::example::Example;
 use self::example::{driving, example, hud, menu, opened, page, staged};
@@ -53,7 +54,7 @@ pub(super) fn all() -> Vec<Example> {
         let context = Context { quality, ..driving(Kind::Car, |_| {}) };
         examples.push(hud(&format!("quality-{}", quality.name()), context));
     }
-    for group in [measuring::all, matches::all, damage::all, modes::all, front::all] {
+    for group in [measuring::all, matches::all, damage::all, modes::all, pickups::all, front::all] {
         examples.extend(group());
     }
     for (name, shows_netcode_table) in [("small", false), ("table", true)] {

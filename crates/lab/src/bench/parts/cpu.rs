@@ -55,10 +55,11 @@ fn frame_us(who: Contender, scenario: &Scenario, frames: u32, seed: u64) -> Resu
 }
 
 /// Seconds for each frame of all the players together.
-fn time_players(mut testbed: Testbed, frames: u32) -> Vec<f32> {
+pub(super) fn time_players(mut testbed: Testbed, frames: u32) -> Vec<f32> {
+    let start = testbed.time;
     let frame = |number| {
         let began = thread_seconds();
-        while let Some(frame) = testbed.step(f64::from(number) / 60.0) {
+        while let Some(frame) = testbed.step(start + f64::from(number) / 60.0) {
             black_box(testbed.nodes[frame.node].device.peer().map(|peer| peer.view()));
         }
         (thread_seconds() - began) as f32
@@ -87,7 +88,7 @@ fn time_rapier(scenario: &Scenario, seed: u64) -> Vec<f32> {
     (0..FRAMES).map(|_| (0..STEP_HZ / 60).map(|_| step()).sum()).collect()
 }
 
-fn quickest_mean_us(runs: &[Vec<f32>]) -> f32 {
+pub(super) fn quickest_mean_us(runs: &[Vec<f32>]) -> f32 {
     let quickest = |frame: usize| runs.iter().map(|run| run[frame]).fold(f32::MAX, f32::min);
     (0..runs[0].len()).map(quickest).sum::<f32>() / runs[0].len() as f32 * 1e6
 }

@@ -1,7 +1,7 @@
 //! Many vehicles: a crowd around a hub, hosts with 20 cars, and a phone with its bots.
 
 use shunt_game::replication::{Method, Mode};
-use shunt_game::{BotPilot, MatchCommand, MatchMode, Peer, Phase, Profile};
+use shunt_game::{BotPilot, MatchCommand, MatchMode, Peer, Phase, Profile, Rules};
 use shunt_measure::StateRow;
 use shunt_measure::chart::Plot;
 use shunt_net::Identity;
@@ -162,6 +162,8 @@ fn race_with_bots(link: &str, seed: u64) -> Vec<Reading> {
             Box::new(ScenarioPilot::new(entrant, Motion::default(), Clock::TRUE, seed));
         party.command(player, MatchCommand::Ready(true));
     }
+    let clean = Rules { has_pickups: false, ..Rules::new(MatchMode::Race, MapId::Island) };
+    party.command(0, MatchCommand::Rules(clean));
     party.command(0, MatchCommand::Start);
     let has_begun = party.run_until(20.0, |it| {
         it.view(guest).is_some_and(|it| matches!(it.phase, Phase::Running { .. }))

@@ -8,6 +8,7 @@ mod crashes;
 pub(super) mod hub;
 mod matches;
 mod props;
+mod races;
 mod relay;
 mod replays;
 pub(super) mod sweep;
@@ -33,6 +34,7 @@ pub enum Part {
     Props,
     Bots,
     Relay,
+    Races,
     Crowd,
     Hub,
     Cpu,
@@ -58,6 +60,7 @@ impl Part {
             Self::Props => props::jobs(bench.seed),
             Self::Bots => hub::bot_jobs(),
             Self::Relay => relay::jobs(bench.seed)?,
+            Self::Races => races::jobs(),
             Self::Crowd => hub::crowd_jobs(bench),
             Self::Hub => hub::jobs(bench)?,
             Self::Scale => hub::scale_jobs(),

@@ -2,11 +2,12 @@
 
 use crate::app::colour::Colour;
 use crate::app::parts::wording::{ordinal, round_name};
+use crate::app::pickups;
 use crate::app::screens::hud::damage;
 use crate::app::ui::theme::{ACCENT, BAD, CORNER, GOOD, INK};
 use crate::app::ui::{Rect, Text, Ui};
 use shunt_game::{
-    CELEBRATION_S, MatchMode, MatchView, Outcome, Phase, SHIELD_S, Scoreboard, lap_time,
+    CELEBRATION_S, Fault, Lap, MatchMode, MatchView, Outcome, Phase, SHIELD_S, Scoreboard, lap_time,
 };
 
 /// How long "GO!", a lap's time and a hit's points stay up.
@@ -115,9 +116,36 @@ fn race(view: &MatchView) -> Option<Flash> {
         let is_home = matches!(own.outcome, Outcome::Finished { .. });
         return is_home.then(|| Flash::new(format!("Finished {}", ordinal(position)), 6.0, ACCENT));
     };
-    if lap.has_missed_gate {
-        return Some(Flash::new("Missed a gate", 5.0, BAD).over("You will be put back"));
+    if let Some(fault) = lap.fault {
+        let (text, caption) = match fault {
+            Fault::MissedGate => ("Missed a gate", "You will be put back"),
+            Fault::Stuck => ("Stuck?", "Reset puts you back"),
+            Fault::WrongWay => ("Wrong way!", "Turn round, or Reset"),
+            Fault::OffCourse => ("Off the course", "Reset puts you back"),
+        };
+        return Some(Flash::new(text, 5.0, BAD).over(caption));
     }
+    takedown(view).or_else(|| lap_flash(view, lap)).or_else(|| {
+        let (.., use_of_it) =
+            pickups::look(view.new_pickup?, view.own()?.profile.kind.spec().medium);
+        Some(Flash::new(use_of_it, 3.6, ACCENT))
+    })
+}
+
+fn takedown(view: &MatchView) -> Option<Flash> {
+    let own = view.own()?.player;
+    let name = |player| Some(&damage::member(view, player)?.profile.name);
+    let mut recent = view.takedowns.iter().rev().filter(|it| it.age_s < 1.5 * FLASH_S);
+    let latest = recent.find(|it| it.victim == own || it.by == Some(own))?;
+    // One line, since a card would hide the road.
+    Some(if latest.victim == own {
+        Flash::new(format!("Taken down by {}", name(latest.by?)?), 3.6, BAD)
+    } else {
+        Flash::new("TAKEDOWN! +boost", 5.5, ACCENT)
+    })
+}
+
+fn lap_flash(view: &MatchView, lap: Lap) -> Option<Flash> {
     let last_s = lap.last_s.filter(|_| lap.time_s.is_some_and(|time_s| time_s < 2.0 * FLASH_S))?;
     let lead = if lap.number == view.round.1.laps { "Last lap! " } else { "" };
     Some(Flash::new(format!("{lead}{}", lap_time((last_s * 1000.0) as u32)), 5.0, Colour::WHITE))
