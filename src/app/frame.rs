@@ -403,7 +403,8 @@ impl App {
         } else {
             // miniquad's X11 loop can sleep through a release that came during its last frame.
             let pressed = self.ui.fingers.iter().next().is_some();
-            let least = if pressed { Redraw::Polling } else { Redraw::OnInput };
+            let least =
+                if pressed || platform::must_poll() { Redraw::Polling } else { Redraw::OnInput };
             self.screens.last().map_or(least, |screen| screen.redraw().max(least))
         }
     }

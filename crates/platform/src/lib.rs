@@ -55,7 +55,7 @@ pub use sound::{open_mixer, run_mixer, sound_generation};
 pub use storage::{data_dir, recordings_dir, write_atomically};
 #[cfg(target_os = "ios")]
 pub use system::{LogWriter, prepare_process};
-pub use window::{begin_text_entry, leave, open_window, poll_events, rest, skip_frames};
+pub use window::{begin_text_entry, leave, must_poll, open_window, poll_events, rest, skip_frames};
 
 /// Whether this build runs on a phone, where the system draws text entry and there is no keyboard.
 pub const IS_PHONE: bool = cfg!(any(target_os = "android", target_os = "ios"));

@@ -73,6 +73,14 @@ pub fn poll_events() -> Vec<Event> {
     events
 }
 
+/// Whether input may come that does not wake a sleeping window, as a desktop's gamepad does not.
+pub fn must_poll() -> bool {
+    #[cfg(any(target_os = "android", target_os = "ios"))]
+    return false;
+    #[cfg(not(any(target_os = "android", target_os = "ios")))]
+    system::must_poll()
+}
+
 /// Lets the next frame wait for `duration`, or until there is an event, to spare the battery while
 /// the picture is still. The wait is at most a second.
 pub fn rest(duration: Duration) {

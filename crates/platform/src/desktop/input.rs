@@ -22,6 +22,7 @@ thread_local! {
 pub(crate) fn begin_frame() {
     let subscriber = SUBSCRIBER.with(|subscriber| *subscriber);
     INPUT.with_borrow_mut(|input| repeat_all_miniquad_input(input, subscriber));
+    super::gamepad::poll();
     let rest = queue().rest_left(Instant::now());
     std::thread::sleep(rest.unwrap_or_default().min(LONGEST_SLEEP));
 }

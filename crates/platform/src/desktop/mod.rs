@@ -1,6 +1,7 @@
 //! Linux, macOS and Windows, where the mouse stands in for a finger.
 
 mod emulation;
+mod gamepad;
 mod input;
 #[cfg(target_os = "linux")]
 mod linux;
@@ -17,6 +18,7 @@ use quad_snd::AudioContext;
 use super::{DeviceInfo, LanNeeds, Readings};
 
 pub(super) use emulation::{can_share_app, joined_wifi, screen};
+pub(super) use gamepad::must_poll;
 pub(super) use input::{begin_frame, begin_text_entry};
 #[cfg(target_os = "linux")]
 pub(super) use linux::sound_is_available;
