@@ -12,6 +12,9 @@ use shunt_game::{MatchView, View};
 /// A rival's arrow is largest at the first of these distances, and gone at the second.
 const RANGE_M: [f32; 2] = [6.0, 55.0];
 
+/// From the bottom, so that the speedometer and the Reset button never hide a mark that is behind.
+const BADGE_CLEARANCE: f32 = 17.5;
+
 /// Where the round wants the player: at the next gate, at the ball, or back in the arena.
 pub(super) fn mark(round: &MatchView) -> Option<(Vec3, Icon)> {
     let arena =
@@ -36,7 +39,7 @@ pub(super) fn draw(ui: &mut Ui, view: &View, camera: &Camera, mark: Option<(Vec3
         }
     }
     if let Some(((at, out), icon)) = mark.and_then(|(place, icon)| Some((towards(place)?, icon))) {
-        let at = at - out * 2.0;
+        let at = (at - out * 2.0).min(ui.safe().at(1.0, 1.0) - Vec2::Y * BADGE_CLEARANCE);
         arrow(ui, at + out * 3.6, out, 2.8, Colour::WHITE, 1.0);
         ui.canvas.circle(at, 3.5, Colour::WHITE);
         ui.canvas.circle(at, 3.0, INK);
