@@ -18,6 +18,11 @@ impl Text {
     }
 
     /// From this size down to the least that it may shrink to.
+    /// Of a paragraph that has this width, and all the height that it needs.
+    pub(crate) fn height(self, text: &str, width: f32) -> f32 {
+        wrap(text, self, width).len() as f32 * self.size * LINE_HEIGHT
+    }
+
     fn shrinking(self) -> [Self; SHRINKS.len()] {
         SHRINKS.map(|shrink| self.size((self.size * shrink).max(LEGIBLE).min(self.size)))
     }

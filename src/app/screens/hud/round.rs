@@ -78,14 +78,12 @@ impl RoundHud {
         match (slots.banner, Flash::of(view, self.hit.map(|(points, _)| points)), trouble) {
             (Some(banner), Some(flash), _) => flash.draw(ui, banner),
             (Some(banner), None, Some(trouble)) => {
-                let h = if banner.w < 60.0 { banner.h } else { 11.0 };
-                let card = Rect { h, ..banner }.centred(70.0, h);
+                let style = Text::SMALL.size(2.6).colour(ACCENT).centre();
+                let wide = banner.centred(70.0, banner.h);
+                let card =
+                    Rect { h: wide.h.min(style.height(&trouble, wide.w - 2.0) + 1.0), ..wide };
                 ui.panel(card);
-                ui.paragraph(
-                    card.inset(1.0, 0.5),
-                    &trouble,
-                    Text::SMALL.size(2.6).colour(ACCENT).centre(),
-                );
+                ui.paragraph(card.inset(1.0, 0.5), &trouble, style);
             }
             _ => {}
         }
