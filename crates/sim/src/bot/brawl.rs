@@ -20,8 +20,8 @@ const TO_GO_S: [f32; 2] = [0.35, 0.9];
 /// Over the last of these metres, it goes this many times as fast as the bend allows. The hit will slow it.
 const LUNGE_M: [f32; 2] = [25.0, 10.0];
 const LUNGE: f32 = 1.06;
-/// After a hit it rests for this many times as long as after a miss, by medium. Wheels seldom miss.
-const SATISFIED: [f32; 3] = [22.0, 4.0, 4.0];
+/// After a hit it rests for this many times as long as after a miss, and the second on tarmac, where it seldom misses.
+const SATISFIED: [f32; 2] = [4.0, 22.0];
 /// A change of velocity in one step, in m/s, that can only be a hit.
 const HIT_M_PER_S: f32 = 1.0;
 /// It uses a pickup that it has had no use for in this long, to make room for the next.
@@ -69,7 +69,7 @@ impl Brawler {
         me: &Motion,
         rivals: &[Motion],
         race: &Race,
-        has_room: bool,
+        [has_room, is_on_tarmac]: [bool; 2],
     ) -> Option<Aim> {
         let (way, speed) = level(me.velocity).normalize_and_length();
         let ahead = |other: &Motion| (other.position - me.position).dot(way);
@@ -106,7 +106,7 @@ impl Brawler {
         let is_eager = enemy.is_some() || race.effects.ram_s + race.effects.rocket_s > 0.0;
         let rest_s = character.rest_s()
             * if is_eager { 0.45 } else { 1.0 }
-            * if self.has_hit { SATISFIED[spec.medium as usize] } else { 1.0 };
+            * if self.has_hit { SATISFIED[usize::from(is_on_tarmac)] } else { 1.0 };
         if self.attack_s.is_some() {
             (self.rested_s, self.has_hit) = (0.0, was_hit);
         }
@@ -167,7 +167,7 @@ mod tests {
             let (mut brawler, race) = (Brawler::default(), Race { grudge, ..Race::default() });
             let driver = (Kind::Car.spec(), Character::default());
             (0..steps(20.0)).find_map(|step| {
-                Some((step, brawler.fight(driver, &me, &[near, enemy], &race, true)?.point.x))
+                Some((step, brawler.fight(driver, &me, &[near, enemy], &race, [true; 2])?.point.x))
             })
         };
         let [(calm, at_near), (angry, at_enemy)] =

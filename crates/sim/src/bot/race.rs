@@ -10,7 +10,7 @@ use super::brawl::Brawler;
 use super::controller::look_ahead;
 use super::{Aim, Character, Level, Race, Temper};
 use crate::curve::{ease, left_of, level, saturate};
-use crate::{Course, Kind, Map, Medium, Motion, STEP_S, Spec};
+use crate::{Course, Kind, Map, Medium, Motion, STEP_S, Spec, Surface};
 
 /// How far the line keeps from the edge of the course.
 const EDGE_MARGIN_M: f32 = 2.8;
@@ -137,7 +137,10 @@ impl RacePlanner {
             self.locate(course, other.position).1.abs() < course.half_width + PASSING_GAP_M
         };
         let rivals = Vec::from_iter(near.filter(is_on_course).copied());
-        let attack = self.brawler.fight((spec, self.character), me, &rivals, race, has_room);
+        let is_on_tarmac =
+            spec.medium == Medium::Land && map.scenery.road_surface == Surface::Tarmac;
+        let ground = [has_room, is_on_tarmac];
+        let attack = self.brawler.fight((spec, self.character), me, &rivals, race, ground);
         if let Some(Aim { point, speed: daring }) = attack {
             self.lane = offset(course, self.along, me.position)
                 .clamp(-course.half_width, course.half_width);
