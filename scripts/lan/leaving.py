@@ -27,7 +27,7 @@ def check(rig: Rig) -> None:
     rig.wait("Bob is back", lambda: all_see([host, bob], "0 Ann (leads), 1 Bob"), quiet=True)
     shutil.copytree(rig.work / "shunt", rig.work / "copy/shunt")
     twin = rig.bot("Bob", JOIN, LONG_S, ["env", f"XDG_DATA_HOME={rig.work / 'copy'}"])
-    everyone = "0 Ann (leads), 1 Bob, 2 Bob"
+    everyone = "0 Ann (leads), 1 Bob, 2 Bob 2"
     rig.wait("a copy of Bob's data folder has a seat of its own", lambda: all_see([host, bob, twin], everyone))
     require(not bob.said("trouble: "), "the copy disturbed Bob")
 

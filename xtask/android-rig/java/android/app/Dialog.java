@@ -13,6 +13,7 @@ public class Dialog implements DialogInterface {
 
     public Window getWindow() { return new Window(); }
     public boolean isShowing() { return Device.dialog == this; }
+    public void setCanceledOnTouchOutside(boolean cancels) {}
     public void cancel() { dismiss(); }
 
     public void show() {
