@@ -58,7 +58,7 @@ impl Screen for Title {
             next = Transition::start(last.clone().rejoin(context.settings.launch(Role::Solo)));
         }
         let benchmark = free.cut_top(THUMB).cut_right(24.0);
-        if ui.button(benchmark, "Benchmark", Tone::Glass) {
+        if ui.button(benchmark, "Benchmark", Tone::Plain) {
             next = Transition::Open(Route::BenchmarkSetup);
         }
         let picker = free.cut_bottom(THUMB + 1.0).centred(58.0, 10.0);
