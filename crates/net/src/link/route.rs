@@ -5,10 +5,8 @@ use crate::packet::{Part, Writer};
 use crate::{GameState, PlayerId, PublicId, Wire};
 
 /// Two heartbeats have been missed. Pings then tell bad luck from a broken path.
-const PING_AFTER_S: f64 = 1.25;
-/// By then a relay has had time to bring an answer.
-const PING_UNTIL_S: f64 = 2.4;
-const PING_GAP_S: f64 = 0.06;
+const PING_AFTER_S: f64 = 1.3;
+const PING_GAP_S: f64 = 0.15;
 /// A relayed pair goes direct again after three probes in a row, so that a poor path does not flap.
 const STEADY_S: f64 = 1.75 * HEARTBEAT_S;
 const MISSED_PROBE_S: f64 = 1.5 * HEARTBEAT_S;
@@ -92,7 +90,7 @@ impl Route {
 impl<G: GameState> Link<G> {
     /// Gives the direct path up once a few pings have had time to be answered.
     pub(crate) fn check_path(&mut self, has_choice: bool, now: f64) {
-        let patience_s = PING_AFTER_S + (0.1 + 1.1 * self.round_trip_s()).min(HEARTBEAT_S);
+        let patience_s = PING_AFTER_S + (0.2 + 1.5 * self.round_trip_s()).min(HEARTBEAT_S);
         let route = &mut self.route;
         route.has_choice = has_choice;
         route.is_lost = has_choice && (route.is_lost || route.direct_silence_s(now) > patience_s);
@@ -115,7 +113,7 @@ impl<G: GameState> Link<G> {
     }
 
     fn is_pinging(&self, now: f64) -> bool {
-        self.route.has_choice && (PING_AFTER_S..PING_UNTIL_S).contains(&self.silence_s(now))
+        self.route.has_choice && self.silence_s(now) > PING_AFTER_S && self.is_reachable(now)
     }
 
     pub(super) fn is_route_due(&self, now: f64) -> bool {
