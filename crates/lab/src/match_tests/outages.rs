@@ -86,7 +86,10 @@ impl Trial {
                     assert!(share == Share::Majority || larger.len() == 1, "P{player}: {story}");
                 } else if for_s < 29.0 || self.round(player) == before[player] {
                     assert!(share != Share::Majority, "P{player} is not told: {story}");
-                    assert!(!firsts.contains(&player), "P{player} crowns someone: {story}");
+                    // One that still hears the majority may be the first to show its result.
+                    let hears = |&from: &usize| !self.party.bed.blocked.contains(&(from, player));
+                    let is_its_own = firsts.contains(&player) && !larger.iter().any(hears);
+                    assert!(!is_its_own, "P{player} crowns someone: {story}");
                 }
             }
         }
